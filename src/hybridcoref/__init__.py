@@ -1,0 +1,1 @@
+"""Coreference resolution from rule files that people can read, edit and test."""

@@ -1,0 +1,43 @@
+"""What the commands share: options, and ways to print that leave users' text as text."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from typing import Annotated, TypeVar
+
+import typer
+from rich.console import Console
+from rich.progress import track
+
+T = TypeVar("T")
+
+Encoding = Annotated[str, typer.Option(help="The encoding of the input files.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def console(*, stderr: bool = False) -> Console:
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
+def printable(text: str) -> str:
+    """Text whose control characters are spelled out, so that a terminal cannot obey them."""
+    return _CONTROLS.sub(lambda match: f"\\x{ord(match[0]):02x}", text.replace("\r\n", "\n"))
+
+
+def notify(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def progress(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
+    """The items, with a bar on standard error when that is a terminal."""
+    errors = console(stderr=True)
+    yield from track(
+        items, description, total, console=errors, transient=True, disable=not errors.is_terminal
+    )
