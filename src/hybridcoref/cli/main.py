@@ -6,11 +6,13 @@ import sys
 import typer
 
 from hybridcoref.cli.common import notify
+from hybridcoref.cli.download import download
 from hybridcoref.errors import HybridcorefError
 
 BAD_INPUT = 2
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(download)
 
 
 @app.callback()
