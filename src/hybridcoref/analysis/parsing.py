@@ -1,10 +1,10 @@
 """Running spaCy over documents, and turning what it finds into columns."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import islice
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -92,7 +92,7 @@ def _table(doc: "Doc") -> Table:
 def _parse(text: str, table: Table, strings: "StringStore") -> Parse:
     is_word = table[:, _IS_SPACE] == 0
     words = table[is_word]
-    name = cache(strings.__getitem__)
+    name = cast(Callable[[int], str], cache(strings.__getitem__))
     forms, lemmas, pos, tags, relations, entity_types = (
         list(map(name, column)) for column in words[:, _STRINGS].T.view(np.uint64).tolist()
     )

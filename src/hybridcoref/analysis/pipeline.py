@@ -36,7 +36,7 @@ def check_pipeline(nlp: "Language", name: str) -> None:
         )
     if not any("token.dep" in nlp.get_pipe_meta(pipe).assigns for pipe in nlp.pipe_names):
         raise PipelineError(
-            f"{name}: this spaCy pipeline has no dependency parser. Use one that has, such as {STOCK}"
+            f"{name}: this spaCy pipeline has no parser. Use one that has, such as {STOCK}"
         )
 
 
