@@ -126,8 +126,8 @@ def test_the_measures_agree_with_nltk(reader, best, monkeypatch):
     shares = {s.offset(): math.exp(-wordnet.information_content(number(s))) for s in used}
     counts = {"n": {0: 1.0, **shares}}
     # NLTK would read every synset to find the deepest, which is this one.
-    deepest = reader.synset("rock_hind.n.01").max_depth()
-    monkeypatch.setattr(reader, "_compute_max_depth", lambda *_: deepest)
+    deepest = reader.synset("rock_hind.n.01")
+    monkeypatch.setattr(reader, "all_synsets", lambda pos: [deepest])
     limit = similarity.JIANG_CONRATH_LIMIT
     references = {
         similarity.synonymous: (max, lambda a, b: a == b),
