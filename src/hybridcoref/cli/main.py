@@ -6,12 +6,16 @@ import sys
 import typer
 
 from hybridcoref.cli.common import notify
+from hybridcoref.cli.convert import convert
 from hybridcoref.cli.download import download
+from hybridcoref.cli.score import score
 from hybridcoref.errors import HybridcorefError
 
 BAD_INPUT = 2
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(score)
+app.command()(convert)
 app.command()(download)
 
 

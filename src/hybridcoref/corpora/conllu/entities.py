@@ -1,0 +1,109 @@
+"""Reading the mentions in CorefUD's `Entity=` brackets."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from hybridcoref.corpora.brackets import Bracket, BracketReader
+from hybridcoref.corpora.chains import mention_over
+from hybridcoref.corpora.conllu.sentences import ID, MISC, Sentence
+from hybridcoref.corpora.heads import head_of
+from hybridcoref.corpora.source import Origin
+from hybridcoref.document import Mention, Span, Token
+
+_ENTITY = re.compile(r"(?:^|\|)Entity=([^|]*)", re.I)
+_BRACKET = re.compile(r"\(([^()-]+)([^()]*)(\))?|([^()]+)\)|(.+)")
+_PART = re.compile(r"(.+)\[(\d{1,9})/(\d{1,9})\]")
+_NUMBER = re.compile(r"\d{1,9}")
+
+Node = int | None  # the index of a word among the tokens, or None for an empty node
+
+
+def read_mentions(
+    sentences: list[Sentence], fields: str, text: str, tokens: Sequence[Token], origin: Origin
+) -> tuple[list[tuple[str, Mention]], tuple[int, ...]]:
+    """Each mention with its entity, and the lines of those that have no words and are left out."""
+    nodes, brackets = _read_brackets(sentences, origin)
+    names = fields.lower().split("-")
+    mentions, zero_lines = [], []
+    for entity, parts in _join_parts(brackets, origin):
+        runs = [nodes[part.first : part.last + 1] for part in parts]
+        details = dict(zip(names, parts[0].details.split("-"), strict=False))
+        if mention := _mention(runs, details, text, tokens):
+            mentions.append((entity, mention))
+        else:
+            zero_lines.append(parts[0].line)
+    if zero_lines:
+        origin.warn(zero_lines[0], f"mentions of empty nodes only are left out: {len(zero_lines)}")
+    return mentions, tuple(zero_lines)
+
+
+def _read_brackets(sentences: list[Sentence], origin: Origin) -> tuple[list[Node], list[Bracket]]:
+    nodes: list[Node] = []
+    brackets = BracketReader(origin)
+    words = 0
+    for line, row in (pair for sentence in sentences for pair in sentence.rows):
+        entity = _ENTITY.search(row[MISC])
+        if "-" in row[ID]:
+            if entity:
+                raise origin.error(line, "Entity= belongs on the words of a multiword token")
+            continue
+        for opened, details, closes, closed, rest in _BRACKET.findall(entity[1] if entity else ""):
+            if rest:
+                raise origin.error(line, f"{rest!r} in Entity= neither opens nor closes a mention")
+            if opened:
+                brackets.open(opened, len(nodes), line, details)
+            if closes or closed:
+                brackets.close(opened or closed, len(nodes), line)
+        is_word = row[ID].isdigit()
+        nodes.append(words if is_word else None)
+        words += is_word
+    return nodes, brackets.finish()
+
+
+def _join_parts(brackets: list[Bracket], origin: Origin) -> list[tuple[str, list[Bracket]]]:
+    """Gather the brackets "e1[1/2]" and "e1[2/2]" of a discontinuous mention."""
+    mentions: list[tuple[str, list[Bracket]]] = []
+    awaited: dict[tuple[str, int, int], list[list[Bracket]]] = defaultdict(list)
+    for bracket in brackets:
+        match = _PART.fullmatch(bracket.label)
+        entity = match[1] if match else bracket.label
+        number, total = (int(match[2]), int(match[3])) if match else (1, 1)
+        if number == 1:
+            parts: list[Bracket] = []
+            mentions.append((entity, parts))
+        elif awaited[entity, number, total]:
+            parts = awaited[entity, number, total].pop()
+        else:
+            raise origin.error(bracket.line, f"{bracket.label} follows no part {number - 1}")
+        parts.append(bracket)
+        if number < total:
+            awaited[entity, number + 1, total].append(parts)
+    for *_, last in (parts for waiting in awaited.values() for parts in waiting):
+        raise origin.error(last.line, f"the part after {last.label} is missing")
+    return mentions
+
+
+def _mention(
+    runs: list[list[Node]], details: dict[str, str], text: str, tokens: Sequence[Token]
+) -> Mention | None:
+    pieces = [piece for run in runs if (piece := _span(run, tokens))]
+    if not pieces:
+        return None
+    nodes = [node for run in runs for node in run]
+    words = [node for node in nodes if node is not None]
+    head = _span(list(_chosen(nodes, details.get("head"))), tokens) or head_of(tokens, words)
+    minimal = _span(list(_chosen(nodes, details.get("minspan"))), tokens)
+    return mention_over(text, pieces, head, [minimal] if minimal else [])
+
+
+def _chosen(nodes: list[Node], numbers: str | None) -> Iterator[Node]:
+    """The nodes that a field such as "2,4" picks from those of its mention."""
+    for number in map(int, _NUMBER.findall(numbers or "")):
+        if 1 <= number <= len(nodes):
+            yield nodes[number - 1]
+
+
+def _span(nodes: list[Node], tokens: Sequence[Token]) -> Span | None:
+    words = [node for node in nodes if node is not None]
+    return (tokens[min(words)].start, tokens[max(words)].end) if words else None
