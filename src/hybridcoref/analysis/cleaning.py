@@ -36,18 +36,16 @@ class Passage:
 
 def passages(document: Document) -> Iterator[Passage]:
     text = plain(document.text)
+    ignored = np.zeros(len(text), dtype=bool)
     for region in document.regions:
         if region.kind == "ignore":
-            text = (
-                text[: region.start]
-                + " " * len(text[region.start : region.end])
-                + text[region.end :]
-            )
+            ignored[region.start : region.end] = True
     edges = {0, len(text)}
     edges.update(match.start() for match in BLANK_LINE.finditer(document.text))
     edges.update(edge for region in document.regions for edge in (region.start, region.end))
     for start, end in pairwise(sorted(edges)):
-        yield from _shortened(_respaced(text[start:end].rstrip(" \xad"), start))
+        if (stretch := text[start:end].rstrip(" \xad")) and not ignored[start]:
+            yield from _shortened(_respaced(stretch, start))
 
 
 def plain(text: str) -> str:

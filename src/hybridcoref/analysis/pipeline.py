@@ -24,8 +24,12 @@ def load_pipeline(name: str = STOCK) -> "Language":
         nlp = _load(name, "Give the name of an installed pipeline, or the folder of a saved one")
         check_pipeline(nlp, name)
         return nlp
-    advice = "Remove it, and it is fetched again"
-    return _load(stock_model(), advice, exclude=("senter",))
+    nlp = _load(stock_model(), "Remove it, and it is fetched again", exclude=("senter",))
+    if nlp.meta["version"] == VERSION:  # another release may be built from other layers
+        from hybridcoref.analysis.speedup import speed_up
+
+        speed_up(nlp)
+    return nlp
 
 
 def check_pipeline(nlp: "Language", name: str) -> None:

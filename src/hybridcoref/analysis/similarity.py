@@ -102,10 +102,12 @@ class _Common:
         self._pair, self.left, self.right = pair[found], left[found], right[found]
 
     def both(self, values: Values) -> Values:
-        return np.add(values[self.left], values[self.right], dtype=np.float64)
+        sums: Values = values[self.left] + values[self.right]
+        return sums
 
     def information(self) -> Values:
-        return column(TABLE, "information").take(self.ancestry.synsets[self.left])
+        information: Values = column(TABLE, "information")[self.ancestry.synsets[self.left]]
+        return information
 
     def greatest(self, values: Values | NDArray[np.bool_]) -> Values:
         """For each input pair, the greatest of the values that its common hypernyms have."""
