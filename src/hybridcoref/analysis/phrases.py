@@ -6,15 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from hybridcoref.analysis.brackets import given_phrases
 from hybridcoref.analysis.parse import Parse
-from hybridcoref.analysis.projection import (
-    CLOSER,
-    CONJOINED_CLAUSE,
-    OPENER,
-    SUBJECTS,
-    WH_PHRASE,
-    project,
-)
+from hybridcoref.analysis.projection import CLOSER, CONJOINED_CLAUSE, OPENER, WH_PHRASE, project
+from hybridcoref.analysis.tagset import SUBJECTS
 from hybridcoref.analysis.tree import Phrase, PhraseTree, assemble
 
 if TYPE_CHECKING:
@@ -38,7 +33,7 @@ _WH_TAGS = {"WDT", "WP", "WP$", "WRB"}
 
 
 def build_tree(parse: Parse) -> PhraseTree:
-    return assemble(parse, _projected(parse))
+    return assemble(parse, given_phrases(parse) if parse.brackets else _projected(parse))
 
 
 def as_nltk(parse: Parse, tree: PhraseTree, sentence: int) -> "nltk.Tree":

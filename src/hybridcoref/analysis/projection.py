@@ -8,6 +8,8 @@ from collections.abc import Set
 from functools import lru_cache
 from itertools import takewhile
 
+from hybridcoref.analysis.tagset import SUBJECTS
+
 Roles = tuple[str, ...]  # nearest to the head first
 Layer = tuple[str, int, int]
 
@@ -15,7 +17,6 @@ OPENER, CLOSER = "opener", "closer"  # a bracket or a quotation mark
 CONJOINED_CLAUSE = "conjoined clause"  # a conjunct with a subject of its own
 WH_PHRASE = "wh-phrase"  # fronted, and not the subject
 
-SUBJECTS = frozenset({"nsubj", "nsubjpass", "csubj", "csubjpass", "expl"})
 _PUNCTUATION = {"punct", OPENER, CLOSER}
 _AUXILIARIES = {"aux", "auxpass"}
 _INTRODUCERS = {"mark", WH_PHRASE}

@@ -1,4 +1,8 @@
-"""Universal parts of speech for words that come with only a Penn Treebank tag."""
+"""The tags and relations of spaCy's English pipelines, for parses that come from elsewhere."""
+
+SUBJECTS = frozenset({"nsubj", "nsubjpass", "csubj", "csubjpass", "expl"})
+COPULAS = frozenset({"be", "become", "remain", "seem"})  # their nominal complement is an "attr"
+NEGATIONS = frozenset({"not", "n't", "never"})
 
 _TAGS = {
     "NOUN": "NN NNS",
