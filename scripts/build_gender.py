@@ -63,11 +63,11 @@ def build_names(path: Path, output: Path) -> None:
 
 
 def shares(table: NDArray[np.int64]) -> NDArray[np.uint8]:
-    return np.rint(table / np.maximum(table.sum(axis=0), 1) * SHARE_STEPS).astype(np.uint8)
+    return np.asarray(np.rint(table / np.maximum(table.sum(axis=0), 1) * SHARE_STEPS), np.uint8)
 
 
 def logarithms(counts: ArrayLike) -> NDArray[np.uint8]:
-    return np.rint(np.log2(np.maximum(counts, 1)) * STEPS_PER_DOUBLING).astype(np.uint8)
+    return np.asarray(np.rint(np.log2(np.maximum(counts, 1)) * STEPS_PER_DOUBLING), np.uint8)
 
 
 if __name__ == "__main__":

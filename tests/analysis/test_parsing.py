@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 
 from hybridcoref.analysis import cleaning, parsing
 from hybridcoref.analysis.parsing import from_doc, parse_documents, tokens_of
-from hybridcoref.analysis.pipeline import stock_model
+from hybridcoref.analysis.pipeline import load_pipeline, stock_model
 from hybridcoref.document import Document, Region
 from hybridcoref.errors import PipelineError
 
@@ -96,7 +96,8 @@ def test_batching_changes_nothing(nlp, monkeypatch):
 
 @pytest.fixture(scope="module")
 def stock():
-    return spacy.load(stock_model())
+    """The stock model under another name, so that it is loaded as a user's own."""
+    return load_pipeline(str(spacy.load(stock_model()).path))
 
 
 def test_our_copy_gives_what_the_stock_pipeline_gives(nlp, stock):
