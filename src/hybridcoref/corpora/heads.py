@@ -24,6 +24,8 @@ def head_of(tokens: Sequence[Token], indexes: Sequence[int]) -> Span | None:
 
 def _by_dependencies(tokens: Sequence[Token], indexes: Sequence[int]) -> Token:
     """The first word that depends on one outside, a content word if there is one."""
+    if len(indexes) == 1:
+        return tokens[indexes[0]]
     inside = set(indexes)
     words = (tokens[index] for index in indexes)
     return min(words, key=lambda word: (word.head in inside, word.pos in _FUNCTION_WORDS))

@@ -1,8 +1,10 @@
 """Our own format: one JSON object a line, which holds everything in a document."""
 
 import json
-from dataclasses import astuple
+import re
+from dataclasses import fields
 from itertools import chain, dropwhile, pairwise
+from operator import attrgetter
 
 from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
 
@@ -18,6 +20,10 @@ HOLDS = frozenset(
 
 Text = str | None
 TokenRow = tuple[int, int, int, Text, Text, Text, int | None, Text, Text]
+
+_token_row = attrgetter(*(field.name for field in fields(Token)))
+# JSON allows these as they are, but some programs end a line at them, and terminals obey others.
+_UNSAFE = re.compile(r"[\x7f-\x9f\u2028\u2029]")
 
 
 class MentionRecord(BaseModel):
@@ -152,14 +158,10 @@ def write(document: Document, losses: Losses, gold: bool) -> str:
             {"start": r.start, "end": r.end, "kind": r.kind} | _filled(speaker=r.speaker)
             for r in document.regions
         ],
-        tokens=[astuple(token) for token in document.tokens] if gold else None,
+        tokens=[_token_row(token) for token in document.tokens] if gold else None,
     )
     line = json.dumps(record, ensure_ascii=False)
-    # Some programs take these for line ends, and a terminal may obey the others.
-    return line.translate(_ESCAPES) + "\n"
-
-
-_ESCAPES = {code: f"\\u{code:04x}" for code in (*range(0x7F, 0xA0), 0x2028, 0x2029)}
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n"
 
 
 def _chain_record(chain: Chain) -> dict[str, object]:
@@ -183,5 +185,5 @@ def _chain_record(chain: Chain) -> dict[str, object]:
     }
 
 
-def _filled(**fields: object) -> dict[str, object]:
-    return {name: value for name, value in fields.items() if value}
+def _filled(**values: object) -> dict[str, object]:
+    return {name: value for name, value in values.items() if value}

@@ -1,7 +1,6 @@
 """Where a document was read from: what messages name, and what a writer gives back."""
 
 import logging
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,9 +9,6 @@ from hybridcoref.document import Document, Token
 from hybridcoref.errors import InputError
 
 logger = logging.getLogger("hybridcoref")
-
-# Not str.splitlines, which also breaks at characters that may stand inside a word or a JSON string.
-LINE_END = re.compile(r"\r\n|\n|\r")
 
 
 @dataclass(frozen=True)
@@ -65,7 +61,8 @@ def place_of(document: Document) -> str:
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
-    return enumerate(LINE_END.split(text), 1)
+    # Not str.splitlines, which also breaks at characters that a word or a JSON string may hold.
+    return enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1)
 
 
 def one_line(text: str) -> str:

@@ -125,8 +125,12 @@ def count(overlap: Overlap, metrics: Iterable[str]) -> dict[str, Counts]:
     return {part.__name__: part(overlap) for metric in metrics for part in PARTS[metric]}
 
 
-def score_of(metric: str, totals: Mapping[str, Counts]) -> Score:
-    """A part of which the key has no case, such as the links of singletons, is not averaged in."""
+def score_of(metric: str, totals: Mapping[str, Counts], corefud: bool = False) -> Score:
+    """A part of which the key has no case, such as the links of singletons, is not averaged in.
+
+    The CorefUD scorer does average it in, as 0, if the response has a case.
+    """
     parts = [totals.get(part.__name__, Counts()) for part in PARTS[metric]]
-    scores = [part.score() for part in parts if part.in_key] or [Score(0, 0, 0)]
+    present = [part for part in parts if part.in_key or (corefud and part.in_response)]
+    scores = [part.score() for part in present or [Counts()]]
     return Score(*(sum(values) / len(scores) for values in zip(*scores, strict=True)))

@@ -55,11 +55,12 @@ class Comparison(NamedTuple):
 class Report(Signed):
     documents: tuple[DocumentCounts, ...]
     metrics: tuple[str, ...]
+    corefud: bool = False  # the key is CoNLL-U, whose scorer differs in a corner of BLANC
 
     def __getitem__(self, metric: str) -> Score:
         if metric not in self.metrics:
             raise KeyError(f"{metric} was not among the metrics asked for")
-        return score_of(metric, self._totals)
+        return score_of(metric, self._totals, self.corefud)
 
     @property
     def conll(self) -> float:

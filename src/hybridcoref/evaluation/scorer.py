@@ -50,7 +50,8 @@ def score(
     }
     if any(mention.optional for key, _ in pairs for mention in mentions_of(key)):
         settings["optional"] = "required" if require_optional else "forgiven"
-    return Report(sign(**settings, documents=len(pairs)), tuple(documents), tuple(metrics))
+    corefud = all(format_of(key) == "conllu" for key, _ in pairs)
+    return Report(sign(**settings, documents=len(pairs)), tuple(documents), tuple(metrics), corefud)
 
 
 def _overlap(

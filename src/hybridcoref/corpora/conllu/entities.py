@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from hybridcoref.corpora.brackets import Bracket, BracketReader
 from hybridcoref.corpora.chains import mention_over
@@ -11,7 +11,7 @@ from hybridcoref.corpora.heads import head_of
 from hybridcoref.corpora.source import Origin
 from hybridcoref.document import Mention, Span, Token
 
-_ENTITY = re.compile(r"(?:^|\|)Entity=([^|]*)", re.I)
+_ENTITY = re.compile(r"(?:Entity|entity|ENTITY)(?<![^|]......)=([^|]*)")  # a whole item of MISC
 _BRACKET = re.compile(r"\(([^()-]+)([^()]*)(\))?|([^()]+)\)|(.+)")
 _PART = re.compile(r"(.+)\[(\d{1,9})/(\d{1,9})\]")
 _NUMBER = re.compile(r"\d{1,9}")
@@ -42,23 +42,28 @@ def _read_brackets(sentences: list[Sentence], origin: Origin) -> tuple[list[Node
     nodes: list[Node] = []
     brackets = BracketReader(origin)
     words = 0
-    for line, row in (pair for sentence in sentences for pair in sentence.rows):
-        entity = _ENTITY.search(row[MISC])
-        if "-" in row[ID]:
-            if entity:
-                raise origin.error(line, "Entity= belongs on the words of a multiword token")
-            continue
-        for opened, details, closes, closed, rest in _BRACKET.findall(entity[1] if entity else ""):
-            if rest:
-                raise origin.error(line, f"{rest!r} in Entity= neither opens nor closes a mention")
-            if opened:
-                brackets.open(opened, len(nodes), line, details)
-            if closes or closed:
-                brackets.close(opened or closed, len(nodes), line)
-        is_word = row[ID].isdigit()
-        nodes.append(words if is_word else None)
-        words += is_word
+    for sentence in sentences:
+        for line, row in sentence.rows:
+            if entity := _ENTITY.search(row[MISC]):
+                if "-" in row[ID]:
+                    raise origin.error(line, "Entity= belongs on the words of a multiword token")
+                _read_entity(entity[1], brackets, len(nodes), line, origin)
+            if row[ID].isdigit():
+                nodes.append(words)
+                words += 1
+            elif "." in row[ID]:
+                nodes.append(None)
     return nodes, brackets.finish()
+
+
+def _read_entity(value: str, brackets: BracketReader, node: int, line: int, origin: Origin) -> None:
+    for opened, details, closes, closed, rest in _BRACKET.findall(value):
+        if rest:
+            raise origin.error(line, f"{rest!r} in Entity= neither opens nor closes a mention")
+        if opened:
+            brackets.open(opened, node, line, details)
+        if closes or closed:
+            brackets.close(opened or closed, node, line)
 
 
 def _join_parts(brackets: list[Bracket], origin: Origin) -> list[tuple[str, list[Bracket]]]:
@@ -92,18 +97,19 @@ def _mention(
         return None
     nodes = [node for run in runs for node in run]
     words = [node for node in nodes if node is not None]
-    head = _span(list(_chosen(nodes, details.get("head"))), tokens) or head_of(tokens, words)
-    minimal = _span(list(_chosen(nodes, details.get("minspan"))), tokens)
+    head = _chosen(nodes, details.get("head"), tokens) or head_of(tokens, words)
+    minimal = _chosen(nodes, details.get("minspan"), tokens)
     return mention_over(text, pieces, head, [minimal] if minimal else [])
 
 
-def _chosen(nodes: list[Node], numbers: str | None) -> Iterator[Node]:
-    """The nodes that a field such as "2,4" picks from those of its mention."""
-    for number in map(int, _NUMBER.findall(numbers or "")):
-        if 1 <= number <= len(nodes):
-            yield nodes[number - 1]
+def _chosen(nodes: list[Node], field: str | None, tokens: Sequence[Token]) -> Span | None:
+    """The span of the nodes that a field such as "2,4" picks from those of its mention."""
+    if not field:
+        return None
+    numbers = sorted(map(int, _NUMBER.findall(field)))
+    return _span([nodes[number - 1] for number in numbers if 1 <= number <= len(nodes)], tokens)
 
 
 def _span(nodes: list[Node], tokens: Sequence[Token]) -> Span | None:
     words = [node for node in nodes if node is not None]
-    return (tokens[min(words)].start, tokens[max(words)].end) if words else None
+    return (tokens[words[0]].start, tokens[words[-1]].end) if words else None

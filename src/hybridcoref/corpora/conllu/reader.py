@@ -1,7 +1,6 @@
 """Reading CoNLL-U sentences into documents."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from hybridcoref.corpora.chains import chains_by_label
@@ -13,6 +12,7 @@ from hybridcoref.corpora.conllu.sentences import (
     LEMMA,
     UPOS,
     XPOS,
+    Row,
     Sentence,
     place_words,
     read_sentences,
@@ -33,7 +33,7 @@ class ConlluSource(Source):
 
 
 def read(text: str, origin: Origin) -> list[Document]:
-    sentences = list(read_sentences(text, origin))
+    sentences = read_sentences(text, origin)
     if sentences and not sentences[-1].words and not _is_empty_document(sentences[-1], text):
         raise origin.error(sentences[-1].line, "comments without words. Is the file cut off?")
     documents: list[Document] = []
@@ -87,30 +87,30 @@ def _text_and_tokens(sentences: list[Sentence], origin: Origin) -> tuple[str, tu
         gap = "" if number == 0 else "\n\n" if sentence.starts("newpar") else " "
         text, spans = place_words(sentence, origin)
         offset += len(gap)
-        heads = list(_heads(sentence, len(tokens), origin))
+        heads = _heads(sentence, len(tokens), origin)
         for (start, end), row, head in zip(spans, sentence.words, heads, strict=True):
-            lemma, pos, tag, relation = [
-                None if row[column] == "_" else row[column]
-                for column in (LEMMA, UPOS, XPOS, DEPREL)
-            ]
-            tokens.append(
-                Token(offset + start, offset + end, number, lemma, pos, tag, head, relation)
-            )
+            tokens.append(_token(row, offset + start, offset + end, number, head))
         texts += gap, text
         offset += len(text)
     return "".join(texts), tuple(tokens)
 
 
-def _heads(sentence: Sentence, first: int, origin: Origin) -> Iterator[int | None]:
+def _token(row: Row, start: int, end: int, sentence: int, head: int | None) -> Token:
+    lemma, pos = _value(row[LEMMA]), _value(row[UPOS])
+    return Token(start, end, sentence, lemma, pos, _value(row[XPOS]), head, _value(row[DEPREL]))
+
+
+def _value(column: str) -> str | None:
+    return None if column == "_" else column
+
+
+def _heads(sentence: Sentence, first: int, origin: Origin) -> list[int | None]:
     """Each word's head as an index into the document's tokens. A dummy tree is no tree."""
-    indexes = {str(number + 1): first + number for number in range(len(sentence.words))}
+    has_tree = any(row[DEPREL] != "_" or row[HEAD] not in ("0", "_") for row in sentence.words)
+    indexes = {"_": None, "0": -1 if has_tree else None}
+    indexes.update((row[ID], index) for index, row in enumerate(sentence.words, first))
     for line, row in sentence.rows:
-        if not row[ID].isdigit():
-            continue
-        if row[HEAD] in indexes:
-            yield indexes[row[HEAD]]
-        elif row[HEAD] in ("0", "_"):
-            yield -1 if row[HEAD] == "0" and row[DEPREL] != "_" else None
-        else:
+        if row[HEAD] not in indexes:
             cause = f"the head {row[HEAD]!r} is no word of this sentence. Is the file cut off?"
             raise origin.error(line, cause)
+    return [indexes[row[HEAD]] for row in sentence.words]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from hybridcoref.corpora.chains import chains_by_links, mention_over
 from hybridcoref.corpora.muc.layout import Layout
 from hybridcoref.corpora.muc.sgml import PIECE, attributes_of, unescape
-from hybridcoref.corpora.source import LINE_END, Origin, Source
+from hybridcoref.corpora.source import Origin, Source
 from hybridcoref.document import Chain, Document, Mention, Span
 from hybridcoref.errors import InputError
 
@@ -33,7 +33,7 @@ class File:
 
     def __init__(self, text: str, origin: Origin) -> None:
         self.origin = origin
-        self._line_starts = [0, *(match.end() for match in LINE_END.finditer(text))]
+        self._line_starts = [0, *(match.end() for match in re.finditer(r"\r\n?|\n", text))]
 
     def line(self, piece: re.Match[str]) -> int:
         return bisect_right(self._line_starts, piece.start())
