@@ -58,6 +58,7 @@ def test_tags_in_any_case_over_lines_and_inside_words():
     [
         ("firm|Acme", "the firm Acme", [(4, 8), (9, 13)]),
         ("new york", "in New\n  York", [(3, 11)]),
+        ("b c", "a<p>b<p>c d", [(3, 7)]),
         ("he", "the he", [(4, 6)]),
         ("a", "a b a", [(0, 1), (4, 5)]),
         ('\\"Jaws\\"', 'the "Jaws"', [(4, 10)]),

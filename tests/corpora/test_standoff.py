@@ -93,6 +93,7 @@ def test_gap_exposes_its_two_pairs():
     pairs = [(p.pronoun.start, p.name.text, p.corefer) for p in labelled_pairs(document)]
     assert pairs == [(17, "Ann", True), (17, "Eve", False)]
     assert words(document) == [["Ann", "she"], ["Eve"]]
+    assert read_documents(GAP.replace("\t", ";") + ";;;\n", "k") == [document]
     assert labelled_pairs(read_documents(record(), "k")[0]) is None
 
 

@@ -3,7 +3,9 @@
 import re
 
 OPENINGS = {
-    "muc": re.compile(r"(?:<[^<>\r\n]*>\s*){0,3}?<DOC(?:\s[^<>]*)?>(?:\s*<|[^<]*<COREF\b)", re.I),
+    "muc": re.compile(
+        r"(?:<[^<>\r\n]*>\s*){0,3}?<DOC(?:\s[^<>]*)?>(?:\s*<|[^<]*<(?:COREF\b|/DOC>\s*$))", re.I
+    ),
     "conll": re.compile(r"#begin document\b|# +begin document *\(.*\);", re.I),
     "conllu": re.compile(
         r"# *(?:newdoc id|sent_id|global\.Entity) *="
@@ -11,7 +13,7 @@ OPENINGS = {
     ),
     "jsonl": re.compile(r'\{(?=.*"chains" *:)(?=.*"text" *:)|\{ *"(?:id|version)" *:.*"text" *:'),
     "brat": re.compile(r"T\d+\t\S+ \d+ \d+[\t;]|\*\t\S+ T\d+ T\d|R\d+\t\S+ \w+:T\d+ \w+:T\d"),
-    "gap": re.compile(r'(?=.*\bPronoun-offset\b)(?=.*\bA-coref\b)[\w"-]+\t', re.I),
+    "gap": re.compile(r'(?=.*\bPronoun-offset\b)(?=.*\bA-coref\b)[\w"-]+ *[\t,;]', re.I),
 }
 MOST_TITLE_LINES = 3
 

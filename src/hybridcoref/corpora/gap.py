@@ -1,6 +1,7 @@
 """GAP: a passage a row, in which only the links from one pronoun to two names are known."""
 
 import csv
+import re
 from dataclasses import dataclass
 from itertools import dropwhile
 
@@ -29,22 +30,25 @@ def labelled_pairs(document: Document) -> tuple[LabelledPair, ...] | None:
 
 
 def read(text: str, origin: Origin) -> list[Document]:
-    lines = (pair for pair in numbered_lines(text) if pair[1].strip())
+    lines = (pair for pair in numbered_lines(text) if pair[1].strip("\t,; "))
     (number, header), *rows = dropwhile(lambda pair: "-offset" not in pair[1].lower(), lines)
-    names = [name.strip('" ').lower() for name in header.split("\t")]
+    separator = re.findall(r"[\t,;]", header + "\t")[0]  # a spreadsheet may have saved the file
+    names = [name.strip('" ').lower() for name in header.split(separator)]
     if missing := [name for name in COLUMNS.split() if name not in names]:
         raise origin.error(number, f"the header of a GAP file lacks {', '.join(missing)}")
+    if not rows:
+        raise origin.error(number, "no row follows the header. Is the file cut off?")
     documents = []
     for number, line in rows:
         try:
-            documents.append(_document(_cells(line, names), origin, number))
+            documents.append(_document(_cells(line, names, separator), origin, number))
         except (ValueError, csv.Error) as error:
             raise origin.error(number, str(error)) from None
     return documents
 
 
-def _cells(line: str, names: list[str]) -> dict[str, str]:
-    cells = next(csv.reader([line], delimiter="\t"))
+def _cells(line: str, names: list[str], separator: str) -> dict[str, str]:
+    cells = next(csv.reader([line], delimiter=separator))
     if len(cells) != len(names):
         cause = f"{len(cells)} columns, where the header has {len(names)}"
         raise ValueError(f"{cause}. Is the file cut off, or a quotation mark not closed?")
@@ -64,7 +68,9 @@ def _document(cells: dict[str, str], origin: Origin, line: int) -> Document:
 
 def _mention(cells: dict[str, str], column: str) -> Mention:
     words, offset = cells[column].strip(), cells[f"{column}-offset"].strip()
-    if not (words and offset.isdecimal() and cells["text"].startswith(words, int(offset))):
+    if not offset.isdecimal():
+        raise ValueError(f"{column}-offset is {offset!r}, not a whole number")
+    if not (words and cells["text"].startswith(words, int(offset))):
         raise ValueError(f"the text does not have {words!r} at {column}-offset {offset!r}")
     return mention_over(cells["text"], [(int(offset), int(offset) + len(words))])
 

@@ -1,4 +1,4 @@
-"""The text of one MUC document, and where each word of it stands in the SGML."""
+"""The text of one MUC document, and where each run of its words stands in the SGML."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -60,15 +60,13 @@ class Layout:
         match piece.lastgroup:
             case "tag":
                 self._take_tag(piece)
-            case "word":
+            case "words":
                 self._add(piece[0], piece.span())
             case "entity" if (characters := expand(piece[0])).strip():
                 self._add(characters, piece.span())
             case "entity" | "space":
                 # Each line of a preamble is a headline, a byline or a note, with no full stop.
-                is_break = (
-                    self._kind == "preamble" and piece[0].strip(" \t") != "" and piece[0].isspace()
-                )
+                is_break = self._kind == "preamble" and "\n" in piece[0]
                 self._gap = _PARAGRAPH if is_break else self._gap or " "
 
     def _take_tag(self, tag: re.Match[str]) -> None:

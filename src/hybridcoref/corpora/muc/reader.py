@@ -1,14 +1,14 @@
 """Reading MUC documents and their COREF tags."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from hybridcoref.corpora.chains import chains_by_links, mention_over
 from hybridcoref.corpora.muc.layout import Layout
-from hybridcoref.corpora.muc.sgml import PIECE, attributes_of, unescape
-from hybridcoref.corpora.source import Origin, Source
+from hybridcoref.corpora.muc.sgml import MARKUP, PIECE, attributes_of, unescape
+from hybridcoref.corpora.source import Origin, Source, one_line
 from hybridcoref.document import Chain, Document, Mention, Span
 from hybridcoref.errors import InputError
 
@@ -72,7 +72,7 @@ def read(text: str, origin: Origin) -> list[Document]:
 
 def _doc_elements(text: str, file: File) -> Iterator[tuple[re.Match[str], re.Match[str]]]:
     opening = None
-    for piece in PIECE.finditer(text):
+    for piece in MARKUP.finditer(text):
         name = (piece["name"] or "").upper()
         if piece["broken"]:
             raise file.error(piece, "this COREF tag cannot be read. Check its quotes and its '>'")
@@ -146,12 +146,13 @@ def _mention(coref: Coref, text: str, file: File) -> Mention | None:
 
 def _occurrences(string: str, words: str) -> list[Span]:
     """Where a MIN stands in its mention: as whole words if it can, so not "he" in "the"."""
-    wanted = _fold(" ".join(string.split()))
-    places = [match.start() for match in re.finditer(r"\S|(?<!\s)\s", words)]
-    folded = _fold(" ".join(words.split()))
+    wanted, folded = _fold(one_line(string)), _fold(one_line(words))
+    # A paragraph's end is two characters in the mention and one in `folded`.
+    breaks = [match.start() - n for n, match in enumerate(re.finditer("\n\n", words))]
     spans, found = [], folded.find(wanted) if wanted else -1
     while found >= 0:
-        spans.append((places[found], places[found + len(wanted) - 1] + 1))
+        end = found + len(wanted)
+        spans.append((found + bisect_left(breaks, found), end + bisect_left(breaks, end)))
         found = folded.find(wanted, found + 1)
     whole = [
         (s, e) for s, e in spans if not (words[s - 1 : s].isalnum() or words[e : e + 1].isalnum())
@@ -160,5 +161,5 @@ def _occurrences(string: str, words: str) -> list[Span]:
 
 
 def _fold(text: str) -> str:
-    """Lower case of the same length."""
-    return "".join(character.lower()[0] for character in text)
+    """Lower case of the same length: only İ would grow."""
+    return text.replace("İ", "i").lower()

@@ -8,14 +8,18 @@ _VALUE = r"""(?:"(?:\\"|[^"<])*"|'[^'<]*'|[^\s"'<>]*+)"""
 _ATTRIBUTE = re.compile(rf"([\w.-]++)\s*+=\s*+({_VALUE})")
 _ENTITY = re.compile(r"&[#]?\w{1,32};")
 
-PIECE = re.compile(
+MARKUP = re.compile(
     rf"""(?P<tag><(?P<closing>/?)(?P<name>[A-Za-z][\w.-]*+)
         (?P<attributes>(?:\s*+[\w.-]++\s*+=\s*+{_VALUE})*)\s*+/?>)
     |(?P<broken></?(?i:COREF)\b)
-    |(?P<comment><!--[^<]*?-->|<!--(?:[^-]|-(?!-))*+-->|<[!?][A-Za-z][^<>]*>)
+    |(?P<comment><!--[^<]*?-->|<!--(?:[^-]|-(?!-))*+-->|<[!?][A-Za-z][^<>]*>)""",
+    re.X,
+)
+PIECE = re.compile(
+    rf"""{MARKUP.pattern}
     |(?P<entity>{_ENTITY.pattern})
     |(?P<space>\s+|(?<=[\r\n])@(?=\s))  # the Wall Street Journal flags some lines with @
-    |(?P<word>[^\s<&]+|[<&])""",
+    |(?P<words>[^\s<&]+(?:[ ][^\s<&]+)*|[<&])""",
     re.X,
 )
 
