@@ -1,6 +1,8 @@
 """Reading files and folders of any corpus format."""
 
-from collections.abc import Iterable
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from hybridcoref.corpora.detection import detect
@@ -13,6 +15,19 @@ from hybridcoref.files import files_below, read_text
 KNOWN = "MUC SGML, CoNLL-2012, CoNLL-U, JSONL, brat or GAP"
 
 
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """Readers make many objects and no cycles. Searching for cycles took half of their time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_cycle_collection()
 def read_corpus(paths: Iterable[Path], encoding: str = "utf-8") -> list[Document]:
     """The documents of files and folders, in order."""
     documents = []
@@ -25,6 +40,7 @@ def read_corpus(paths: Iterable[Path], encoding: str = "utf-8") -> list[Document
     return documents
 
 
+@_without_cycle_collection()
 def read_documents(
     text: str, path: Path | str, *, name: Path | None = None, encoding: str = "utf-8"
 ) -> list[Document]:
