@@ -47,6 +47,13 @@ def test_mentions_of_empty_nodes_are_refused_unless_dropped(run, tmp_path):
     assert "zeros:drop" in run("score", key, key, "--drop-zeros").out
 
 
+def test_the_reference_cases_with_empty_nodes_are_refused_not_misscored(run, shared):
+    folder = shared / "data/scorer-tests/corefud"
+    cases = json.loads((folder / "expected.json").read_text())["cases"]
+    zeros = [case for case in cases if case["key"].startswith("zeros/")]
+    assert {run("score", folder / c["key"], folder / c["response"]).status for c in zeros} == {2}
+
+
 def test_a_gap_key_gets_its_own_measure(run, shared):
     key = shared / "data/gap/gap-validation.tsv"
     assert json.loads(run("score", key, key, "--json").out)["gap"]["overall"]["f1"] > 99

@@ -40,7 +40,7 @@ class Source:
     line: int
     states_id: bool = True
     tokens: tuple[Token, ...] | None = None  # the file's own, if its format is tokenised
-    zero_lines: tuple[int, ...] = ()  # where mentions without words were left out
+    zero_lines: tuple[int, ...] = ()  # where mentions headed by empty nodes were left out
 
 
 def source_of(document: Document) -> Source | None:

@@ -22,7 +22,7 @@ Node = int | None  # the index of a word among the tokens, or None for an empty 
 def read_mentions(
     sentences: list[Sentence], fields: str, text: str, tokens: Sequence[Token], origin: Origin
 ) -> tuple[list[tuple[str, Mention]], tuple[int, ...]]:
-    """Each mention with its entity, and the lines of those that have no words and are left out."""
+    """Each mention with its entity, and the lines of the zero mentions, which are left out."""
     nodes, brackets = _read_brackets(sentences, origin)
     names = fields.lower().split("-")
     mentions, zero_lines = [], []
@@ -34,7 +34,7 @@ def read_mentions(
         else:
             zero_lines.append(parts[0].line)
     if zero_lines:
-        origin.warn(zero_lines[0], f"mentions of empty nodes only are left out: {len(zero_lines)}")
+        origin.warn(zero_lines[0], f"mentions of empty nodes are left out: {len(zero_lines)}")
     return mentions, tuple(zero_lines)
 
 
@@ -93,9 +93,10 @@ def _mention(
     runs: list[list[Node]], details: dict[str, str], text: str, tokens: Sequence[Token]
 ) -> Mention | None:
     pieces = [piece for run in runs if (piece := _span(run, tokens))]
-    if not pieces:
-        return None
     nodes = [node for run in runs for node in run]
+    empty = [str(number) for number, node in enumerate(nodes, 1) if node is None]
+    if not pieces or details.get("head") in empty:  # what CorefUD calls a zero mention
+        return None
     words = [node for node in nodes if node is not None]
     head = _chosen(nodes, details.get("head"), tokens) or head_of(tokens, words)
     minimal = _chosen(nodes, details.get("minspan"), tokens)
