@@ -1,0 +1,1 @@
+"""The rule language: its syntax, type checker, primitives and engine."""

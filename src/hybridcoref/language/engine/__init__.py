@@ -1,0 +1,1 @@
+"""Runs compiled expressions over whole columns, like a small query engine."""

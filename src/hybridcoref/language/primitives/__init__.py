@@ -1,0 +1,26 @@
+"""What Python supplies to the rules: attributes, dominance, string measures and look-ups."""
+
+from hybridcoref.language.primitives import (
+    collections,
+    lexicons,
+    mentions,
+    nodes,
+    operators,
+    strings,
+    words,
+)
+from hybridcoref.language.primitives.registry import PRIMITIVES, Primitive, primitive, resolve
+
+__all__ = [
+    "PRIMITIVES",
+    "Primitive",
+    "collections",
+    "lexicons",
+    "mentions",
+    "nodes",
+    "operators",
+    "primitive",
+    "resolve",
+    "strings",
+    "words",
+]

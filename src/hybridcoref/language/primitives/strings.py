@@ -1,0 +1,164 @@
+"""Strings"""
+
+import re
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from typing import Any
+
+import numpy as np
+from rapidfuzz.distance import LCSseq, Levenshtein
+from rapidfuzz.process import cpdist
+
+from hybridcoref.language.primitives.registry import Numbers, Truths, primitive
+
+_PUNCTUATION = re.compile(r"[^\w\s]|_")
+
+
+def _array(strings: Sequence[str]) -> Any:
+    return np.array(strings, np.dtypes.StringDType())
+
+
+@primitive()
+def as_written(text: str) -> str:
+    """The string itself, for a family that also lists changes to it."""
+    return text
+
+
+@primitive("no_case")
+@primitive()
+def lower(text: str) -> str:
+    """In lower case."""
+    return text.lower()
+
+
+@primitive()
+def upper(text: str) -> str:
+    """In capitals."""
+    return text.upper()
+
+
+@primitive()
+def no_punct(text: str) -> str:
+    """Without punctuation."""
+    return " ".join(_PUNCTUATION.sub("", text).split())
+
+
+@primitive()
+def letters(text: str) -> str:
+    """Its letters alone."""
+    return "".join(filter(str.isalpha, text))
+
+
+@primitive()
+def capitals(text: str) -> str:
+    """Its capital letters alone."""
+    return "".join(filter(str.isupper, text))
+
+
+@primitive()
+def digits(text: str) -> str:
+    """Its digits alone."""
+    return "".join(filter(str.isdigit, text))
+
+
+@primitive()
+def letter_case(text: str) -> str:
+    """One of "upper", "lower", "title" (the first letter is a capital), "mixed" and "none"."""
+    if text.islower():
+        return "lower"
+    if text.isupper() and len(text) > 1:
+        return "upper"
+    return "title" if text[:1].isupper() else "none" if text == text.lower() else "mixed"
+
+
+@primitive()
+def length(text: str) -> int:
+    """How many characters it has."""
+    return len(text)
+
+
+@primitive()
+def prefix(text: str, length: int) -> str:
+    """Its first characters. A negative length says how many to leave off."""
+    return text[:length]
+
+
+@primitive()
+def suffix(text: str, length: int) -> str:
+    """Its last characters. A negative length says how many to leave off."""
+    return text[-length:] if length else ""
+
+
+@primitive()
+def split(text: str) -> list[str]:
+    """Its pieces between spaces."""
+    return text.split()
+
+
+@primitive()
+def concat(pieces: list[str | None]) -> str:
+    """The known strings run together, as in initials."""
+    return "".join(filter(None, pieces))
+
+
+@primitive()
+def spaced(pieces: list[str | None]) -> str:
+    """The known strings with spaces between them."""
+    return " ".join(filter(None, pieces))
+
+
+@primitive("+", batched=True)
+def joined(left: Sequence[str], right: Sequence[str]) -> Sequence[str]:
+    return list(map(str.__add__, left, right))
+
+
+@primitive()
+def like(text: str, pattern: str) -> bool:
+    """Whether it fits a pattern in which `*` is any text, `?` any character, `[a-z]` a range."""
+    return fnmatchcase(text, pattern)
+
+
+@primitive(batched=True)
+def starts_with(text: Sequence[str], start: Sequence[str]) -> Truths:
+    """Whether the first string begins with the second."""
+    return np.strings.startswith(_array(text), _array(start))
+
+
+@primitive(batched=True)
+def ends_with(text: Sequence[str], end: Sequence[str]) -> Truths:
+    """Whether the first string ends with the second."""
+    return np.strings.endswith(_array(text), _array(end))
+
+
+@primitive("in", batched=True)
+def inside(part: Sequence[str], text: Sequence[str]) -> Truths:
+    return np.strings.find(_array(text), _array(part)) >= 0
+
+
+@primitive(batched=True)
+def edit_distance(one: Sequence[str], other: Sequence[str]) -> Numbers:
+    """How many characters must be added, dropped or changed to turn one into the other."""
+    return cpdist(one, other, scorer=Levenshtein.distance)
+
+
+@primitive(batched=True)
+def common_length(one: Sequence[str], other: Sequence[str]) -> Numbers:
+    """How many characters the two share, in order but not always adjacent."""
+    return cpdist(one, other, scorer=LCSseq.similarity)
+
+
+def _word_lists(texts: Sequence[str]) -> list[list[str]]:
+    lists = {text: text.split() for text in set(texts)}
+    return list(map(lists.__getitem__, texts))
+
+
+@primitive(batched=True)
+def word_edit_distance(one: Sequence[str], other: Sequence[str]) -> Numbers:
+    """As `edit_distance`, counted in words."""
+    return cpdist(_word_lists(one), _word_lists(other), scorer=Levenshtein.distance)
+
+
+@primitive(batched=True)
+def common_words(one: Sequence[str], other: Sequence[str]) -> Numbers:
+    """As `common_length`, counted in words."""
+    return cpdist(_word_lists(one), _word_lists(other), scorer=LCSseq.similarity)

@@ -1,0 +1,79 @@
+"""The columns of one text that primitives read. Each ends in a row for "unknown"."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from hybridcoref.analysis.parse import Parse
+from hybridcoref.analysis.phrases import build_tree
+from hybridcoref.analysis.tree import PhraseTree
+from hybridcoref.document import Mention, Region
+from hybridcoref.language import types
+from hybridcoref.language.values import Bag, Column, Value, Vocabulary, padded
+
+
+@dataclass(frozen=True)
+class Markables:
+    """The phrases that may corefer: by their first word, and the longer of two first."""
+
+    heads: Column
+    first_words: Column
+    last_words: Column
+    kinds: list[str]  # the `markable` statement that found each
+
+    def __len__(self) -> int:
+        return len(self.kinds)
+
+
+NO_MARKABLES = Markables(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0, np.intp), [])
+
+
+class Tables:
+    def __init__(self, parse: Parse, regions: Sequence[Region] = ()) -> None:
+        self.parse = parse
+        self.regions = regions
+        self.vocabulary = Vocabulary()
+        self.markables = NO_MARKABLES
+        self.first_chains: Column = NO_MARKABLES.heads  # a number for each markable's chain
+        self._kept: dict[str, Any] = {}
+
+    @cached_property
+    def tree(self) -> PhraseTree:
+        return build_tree(self.parse)
+
+    def size(self, entity: types.Type) -> int:
+        if entity == types.NODE:
+            return len(self.tree.labels)
+        return len(self.parse if entity == types.WORD else self.markables)
+
+    def kept(self, name: str, build: Callable[[], Any]) -> Any:
+        """What `build` gives, built once for the text."""
+        if name not in self._kept:
+            self._kept[name] = build()
+        return self._kept[name]
+
+    def column(self, table: Parse | PhraseTree | Markables, name: str) -> Column:
+        def build() -> Column:
+            values = getattr(table, name)
+            return padded(self.vocabulary.intern(values) if isinstance(values, list) else values)
+
+        column: Column = self.kept(f"{type(table).__name__}.{name}", build)
+        return column
+
+    def numbered(self, value: Value, type_: types.Type) -> Column:
+        """The value as a plain column, in which equal collections have equal numbers."""
+        if not isinstance(value, Bag):
+            return value
+        return Vocabulary().intern(self.vocabulary.decode(value, type_))
+
+    def mention(self, index: int) -> Mention:
+        parse, markables = self.parse, self.markables
+        start = int(parse.starts[markables.first_words[index]])
+        end = int(parse.ends[markables.last_words[index]])
+        head = markables.heads[index]
+        return Mention(
+            start, end, parse.text[start:end], (int(parse.starts[head]), int(parse.ends[head]))
+        )
