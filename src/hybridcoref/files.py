@@ -57,7 +57,9 @@ def refuse_overwriting(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
     read = {path.resolve() for path in inputs}
     for path in outputs:
         if path.resolve() in read:
-            raise InputError(f"{path}: is an input, so it is not overwritten. Choose another output")
+            raise InputError(
+                f"{path}: is an input, so it is not overwritten. Choose another output"
+            )
 
 
 @contextmanager

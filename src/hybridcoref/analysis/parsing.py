@@ -35,7 +35,7 @@ def parse_documents(
     nlp: "Language", documents: Iterable[Document]
 ) -> Iterator[tuple[Document, Parse]]:
     """Each document with its parse, in order. Short documents share a batch."""
-    for group in _batches(documents):
+    for group in batches(documents):
         cut = [list(passages(document)) for document in group]
         tables = _tables(nlp, (passage for parts in cut for passage in parts))
         for document, parts in zip(group, cut, strict=True):
@@ -60,7 +60,7 @@ def tokens_of(parse: Parse) -> tuple[Token, ...]:
     return tuple(map(Token, *offsets, parse.lemmas, parse.pos, parse.tags))
 
 
-def _batches(items: Iterable[Text]) -> Iterator[list[Text]]:
+def batches(items: Iterable[Text]) -> Iterator[list[Text]]:
     batch: list[Text] = []
     size = 0
     for item in items:
@@ -74,7 +74,7 @@ def _batches(items: Iterable[Text]) -> Iterator[list[Text]]:
 
 
 def _tables(nlp: "Language", parts: Iterable[Passage]) -> Iterator[Table]:
-    for batch in _batches(parts):
+    for batch in batches(parts):
         for passage, doc in zip(batch, nlp.pipe([part.text for part in batch]), strict=True):
             table = _table(doc)
             table[:, _START] = passage.origins[table[:, _START]]

@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.progress import track
 
 T = TypeVar("T")
+FAULT_FOUND, BAD_INPUT = 1, 2
 
 Encoding = Annotated[str, typer.Option(help="The encoding of the input files.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -25,6 +26,10 @@ def console(*, stderr: bool = False) -> Console:
 def printable(text: str) -> str:
     """Text whose control characters are spelled out, so that a terminal cannot obey them."""
     return _CONTROLS.sub(lambda match: f"\\x{ord(match[0]):02x}", text.replace("\r\n", "\n"))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def notify(message: str) -> None:

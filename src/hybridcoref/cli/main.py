@@ -5,18 +5,20 @@ import sys
 
 import typer
 
-from hybridcoref.cli.common import notify
+from hybridcoref.cli.check import check
+from hybridcoref.cli.common import BAD_INPUT, notify
 from hybridcoref.cli.convert import convert
 from hybridcoref.cli.download import download
+from hybridcoref.cli.evaluate import evaluate
+from hybridcoref.cli.resolve import resolve
 from hybridcoref.cli.score import score
+from hybridcoref.cli.test import test
+from hybridcoref.cli.train import train
 from hybridcoref.errors import HybridcorefError
 
-BAD_INPUT = 2
-
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-app.command()(score)
-app.command()(convert)
-app.command()(download)
+for command in (resolve, check, test, train, evaluate, score, convert, download):
+    app.command()(command)
 
 
 @app.callback()

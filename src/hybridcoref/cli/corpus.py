@@ -1,0 +1,34 @@
+"""What the commands that read gold chains share."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from hybridcoref.cli.common import notify, progress
+
+if TYPE_CHECKING:
+    from hybridcoref.analysis.parse import Parse
+    from hybridcoref.document import Document
+
+
+def profile_for(documents: Sequence["Document"], profile: str | None) -> str:
+    from hybridcoref.corpora import format_of
+
+    if profile is None and documents and format_of(documents[0]) == "muc":
+        notify("The key is MUC SGML, so the muc profile is used. --profile chooses another")
+        return "muc"
+    return profile or "default"
+
+
+def parsed(
+    documents: Sequence["Document"], pipeline: str, speakers: bool = False
+) -> list[tuple["Document", "Parse"]]:
+    """Parsed from the raw text. Who speaks is annotation, so it is left out unless asked for."""
+    from hybridcoref.analysis.parsing import parse_documents
+    from hybridcoref.analysis.pipeline import load_pipeline
+
+    raw = (
+        replace(d, regions=tuple(r for r in d.regions if speakers or r.kind != "turn"))
+        for d in documents
+    )
+    return list(progress(parse_documents(load_pipeline(pipeline), raw), "Parsing", len(documents)))

@@ -1,0 +1,16 @@
+"""The options of the commands that resolve."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+ProfileOption = Annotated[
+    str | None, typer.Option("--profile", metavar="NAME_OR_DIR", help="The profile to use.")
+]
+RulesOption = Annotated[
+    list[Path] | None,
+    typer.Option("--rules", metavar="FILE", help="Rules to add to the profile's. Repeatable."),
+]
+RuleFiles = Annotated[list[Path], typer.Argument(help="Rule files, or folders of them.")]
+Corpora = Annotated[list[Path], typer.Argument(help="Annotated files or folders.")]

@@ -1,0 +1,7 @@
+version: 1
+rules: [default.rules]
+pipeline: en_core_web_sm
+learner: ranking
+linking: chains
+threshold: 0
+training_data: [OntoGUM train]

@@ -1,0 +1,1 @@
+"""The stages that take one parsed text to its chains."""

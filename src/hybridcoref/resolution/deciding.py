@@ -1,0 +1,40 @@
+"""Scores what the hard rules leave open, and links it."""
+
+import numpy as np
+
+from hybridcoref.chains import Chains
+from hybridcoref.language.values import TRUE, Column
+from hybridcoref.profile import Profile
+from hybridcoref.resolution.case import Case
+from hybridcoref.resolution.linking import link_scored
+from hybridcoref.scoring.model import Model, Scorer
+
+
+def decide(case: Case, model: Model, profile: Profile) -> None:
+    """Complete the chains of a case. If anything reads `.chain`, a first pass comes before."""
+    if model.reads_chain or any(r.expression.reads_chain for r in case.program.of_kind("prefer")):
+        run_first_pass(case, model.first, profile)
+    case.scores = _scores(case, model.final, first_pass=False)
+    _link(case, case.chains, case.scores, profile)
+
+
+def run_first_pass(case: Case, scorer: Scorer | None, profile: Profile) -> None:
+    chains = case.chains.copy()
+    _link(case, chains, _scores(case, scorer, first_pass=True), profile)
+    case.tables.first_chains = np.array(chains.owners, np.intp)
+
+
+def _link(case: Case, chains: Chains, scores: Column, profile: Profile) -> None:
+    link_scored(chains, case.candidates, scores, profile.linking, profile.threshold)
+
+
+def _scores(case: Case, scorer: Scorer | None, first_pass: bool) -> Column:
+    """With no scorer, only `prefer` can raise a pair above "no antecedent"."""
+    scores = np.full(case.candidates.size, 0.0 if scorer else -1.0)
+    for rows, frame in case.frames(case.candidates):
+        if scorer:
+            scores[rows] = scorer.network.score(scorer.inputs(frame))
+        for rule in case.program.of_kind("prefer"):
+            if not (first_pass and rule.expression.reads_chain):
+                scores[rows] += rule.weight * (frame[rule.expression] == TRUE)
+    return scores

@@ -1,0 +1,1 @@
+"""From feature columns to a score for each candidate pair."""

@@ -1,0 +1,130 @@
+"""A trained model, and its file: NumPy arrays and one JSON header in an .npz archive."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from hybridcoref.errors import ProfileError
+from hybridcoref.files import replacing
+from hybridcoref.language import storage
+from hybridcoref.language.engine.frame import Frame
+from hybridcoref.language.expression import ANAPHOR, ANTECEDENT, MENTION, Expression
+from hybridcoref.language.values import Column, distinct
+from hybridcoref.scoring.encoding import Coding, Inputs, indicators
+from hybridcoref.scoring.networks import NETWORKS, Network
+
+VERSION = 1
+Features = Mapping[str, Expression]
+
+
+def by_subject(features: Features) -> tuple[Features, Features]:
+    """The features of one mention, and those of a pair."""
+    of_mention = {name: value for name, value in features.items() if MENTION in value.free}
+    return of_mention, {name: v for name, v in features.items() if name not in of_mention}
+
+
+def mentions_in(pairs: Frame) -> tuple[Frame, Column, Column]:
+    """The mentions of some pairs, and the row among them of each anaphor and each antecedent."""
+    both = np.concatenate((pairs[ANAPHOR], pairs[ANTECEDENT]))
+    firsts, rows = distinct(both)
+    return pairs.engine.over(MENTION, both[firsts]), rows[: pairs.size], rows[pairs.size :]
+
+
+@dataclass(frozen=True)
+class Scorer:
+    features: Features
+    codings: Mapping[str, Coding]
+    network: Network
+
+    def inputs(self, pairs: Frame) -> Inputs:
+        mentions, anaphors, antecedents = mentions_in(pairs)
+        matrices = [
+            indicators(
+                [self.codings[name] for name in features],
+                [frame[value] for value in features.values()],
+                frame.size,
+                pairs.engine.tables.vocabulary,
+            )
+            for features, frame in zip(by_subject(self.features), (mentions, pairs), strict=True)
+        ]
+        return Inputs(matrices[0], matrices[1], anaphors, antecedents)
+
+
+@dataclass(frozen=True)
+class Model:
+    """One scorer; or two, of which the first finds the chains that the second one reads."""
+
+    scorers: tuple[Scorer, ...] = ()
+    learned_lists: Mapping[str, list[str]] = field(default_factory=dict)
+
+    @property
+    def first(self) -> Scorer | None:
+        return self.scorers[0] if self.scorers else None
+
+    @property
+    def final(self) -> Scorer | None:
+        return self.scorers[-1] if self.scorers else None
+
+    @property
+    def reads_chain(self) -> bool:
+        return len(self.scorers) > 1
+
+    def differences(self, features: Features) -> list[str]:
+        """The features that are new, changed or gone since training."""
+        own = self.final.features if self.final else features
+        return [name for name in {**features, **own} if own.get(name) is not features.get(name)]
+
+    def save(self, path: Path) -> None:
+        header = {
+            "version": VERSION,
+            "learned_lists": self.learned_lists,
+            "features": storage.to_json(self.final.features if self.final else {}),
+            "scorers": [
+                {"kind": s.network.kind, "codings": {n: asdict(c) for n, c in s.codings.items()}}
+                for s in self.scorers
+            ],
+        }
+        arrays: dict[str, Any] = {"header": np.frombuffer(json.dumps(header).encode(), np.uint8)}
+        for number, scorer in enumerate(self.scorers):
+            arrays |= {f"{number}.{name}": a for name, a in scorer.network.weights.items()}
+        with replacing(path) as scratch, scratch.open("wb") as file:
+            np.savez_compressed(file, **arrays)
+
+    @classmethod
+    def load(cls, path: Path) -> "Model":
+        try:
+            with np.load(path, allow_pickle=False) as archive:
+                arrays = dict(archive)
+            header = json.loads(arrays.pop("header").tobytes())
+            if header["version"] > VERSION:
+                newer = f"model format {header['version']} is newer than {VERSION}"
+                raise ProfileError(f"{path}: {newer}. Upgrade hybridcoref")
+            features = storage.from_json(header["features"])
+            scorers = (_scorer(s, features, arrays, n) for n, s in enumerate(header["scorers"]))
+            return cls(tuple(scorers), header["learned_lists"])
+        except OSError as error:
+            raise ProfileError(f"{path}: {error.strerror or error}. Train the profile") from None
+        except (*_DAMAGE, zipfile.BadZipFile, zlib.error) as error:
+            cause = error.args[0] if type(error) is LookupError else "the model is damaged"
+            raise ProfileError(f"{path}: {cause}. Restore it, or train it again") from None
+
+
+_DAMAGE = (LookupError, ValueError, TypeError, EOFError, AttributeError, RecursionError)
+
+
+def _scorer(stored: Any, features: Features, arrays: dict[str, Column], number: int) -> Scorer:
+    codings = {name: Coding(**coding) for name, coding in stored["codings"].items()}
+    weights = {
+        name.partition(".")[2]: array.astype(np.float32) if array.dtype == np.float16 else array
+        for name, array in arrays.items()
+        if name.startswith(f"{number}.")
+    }
+    return Scorer(
+        {name: features[name] for name in codings}, codings, NETWORKS[stored["kind"]](weights)
+    )

@@ -1,0 +1,109 @@
+"""The trained scorers. Each is nothing but named arrays, so loading one runs no code."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from hybridcoref.language.values import Column
+from hybridcoref.scoring.encoding import Inputs
+
+Weights = dict[str, Column]
+
+
+@dataclass(frozen=True)
+class Network:
+    weights: Weights
+    kind: ClassVar[str]
+
+    def score(self, inputs: Inputs) -> Column:
+        """The log-odds of each pair against "no antecedent"."""
+        raise NotImplementedError
+
+
+def relu(values: Column) -> Column:
+    return np.maximum(values, 0, out=values)
+
+
+def flat(inputs: Inputs) -> csr_array:
+    """One row for each pair: its own columns, then the anaphor's, then the antecedent's."""
+    sides = inputs.mentions[inputs.anaphors], inputs.mentions[inputs.antecedents]
+    return hstack([inputs.pairs, *sides], format="csr")
+
+
+def gathering(inputs: Inputs) -> csr_array:
+    """The pair columns, then a pointer to the anaphor and one to the antecedent.
+
+    One product with it adds up what the pair and its two mentions give to a layer.
+    """
+    pairs, size = inputs.pairs, inputs.mentions.shape[0]
+    starts = pairs.indptr + 2 * np.arange(len(pairs.indptr), dtype=np.int32)
+    columns, own = np.empty(starts[-1], np.int32), np.ones(starts[-1], bool)
+    for back, rows, offset in ((2, inputs.anaphors, 0), (1, inputs.antecedents, size)):
+        columns[starts[1:] - back], own[starts[1:] - back] = rows + pairs.shape[1] + offset, False
+    columns[own] = pairs.indices
+    shape = pairs.shape[0], pairs.shape[1] + 2 * size
+    return csr_array((np.ones(len(columns), np.float32), columns, starts), shape=shape)
+
+
+class Ranker(Network):
+    """The mean of small networks that rank candidates. Each array has a row for each network."""
+
+    kind = "ranker"
+
+    def score(self, inputs: Inputs) -> Column:
+        pairs, count = gathering(inputs), len(self.weights["out"])
+        members = ({name: array[n] for name, array in self.weights.items()} for n in range(count))
+        mean: Column = np.mean([self.forward(w, inputs, pairs)["score"] for w in members], axis=0)
+        return mean
+
+    @staticmethod
+    def forward(
+        weights: Weights, inputs: Inputs, pairs: csr_array, dropout: Any = lambda layer: layer
+    ) -> dict[str, Column]:
+        """The score, with the layers that training needs."""
+        w = weights
+        mention = dropout(relu(inputs.mentions @ w["mention"] + w["mention_bias"]))
+        sides = mention @ w["anaphor"] + w["first_bias"], mention @ w["antecedent"]
+        first = dropout(relu(pairs @ np.concatenate((w["pair"], *sides))))
+        second = first @ w["second"]
+        second += w["second_bias"]
+        new = relu(mention @ w["new"] + w["new_bias"])  # speaks for "no antecedent"
+        score = relu(second) @ w["out"] - (new @ w["new_out"]).take(inputs.anaphors)
+        return {"mention": mention, "first": first, "second": second, "new": new, "score": score}
+
+
+class Layers(Network):
+    """A classifier of pairs: linear, or with hidden layers."""
+
+    kind = "layers"
+
+    def score(self, inputs: Inputs) -> Column:
+        widths = np.cumsum([inputs.pairs.shape[1], inputs.mentions.shape[1]])
+        pair, *sides = np.split(self.weights["weights0"], widths)
+        stacked = np.concatenate((pair, *(inputs.mentions @ side for side in sides)))
+        layer: Column = gathering(inputs) @ stacked + self.weights["bias0"]
+        for depth in range(1, len(self.weights) // 2):
+            layer = relu(layer) @ self.weights[f"weights{depth}"] + self.weights[f"bias{depth}"]
+        return layer[:, 0]
+
+
+class Tree(Network):
+    """A decision tree. A node's children come after it, and a leaf's are -1."""
+
+    kind = "tree"
+
+    def score(self, inputs: Inputs) -> Column:
+        w, matrix = self.weights, flat(inputs)
+        nodes = np.zeros(matrix.shape[0], np.intp)
+        while len(rows := (w["absent"][nodes] > nodes).nonzero()[0]):
+            here = nodes[rows]
+            present = matrix[rows, w["column"][here]] > 0
+            nodes[rows] = np.maximum(
+                np.where(present, w["present"][here], w["absent"][here]), here + 1
+            )
+        return w["score"].take(nodes)
+
+
+NETWORKS = {network.kind: network for network in (Ranker, Layers, Tree)}

@@ -1,0 +1,53 @@
+"""Trains scikit-learn's classifiers of pairs, and keeps only their arrays."""
+
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy.sparse import vstack
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network import MLPClassifier
+from sklearn.svm import LinearSVC
+from sklearn.tree import DecisionTreeClassifier
+
+from hybridcoref.scoring.networks import Layers, Network, Tree, flat
+from hybridcoref.training.samples import Sample
+
+LEARNERS: dict[str, tuple[Any, dict[str, Any]]] = {
+    "maxent": (LogisticRegression, {"C": 0.3, "max_iter": 300}),
+    "svm": (LinearSVC, {"C": 0.02}),
+    "mlp": (MLPClassifier, {"hidden_layer_sizes": [64], "max_iter": 5, "batch_size": "auto"}),
+    "tree": (DecisionTreeClassifier, {"criterion": "entropy", "min_samples_leaf": 5}),
+}
+
+
+def classifier(learner: str, options: dict[str, Any]) -> Any:
+    kind, defaults = LEARNERS[learner]
+    return kind(random_state=0, **defaults).set_params(**options)
+
+
+def fit_classifier(samples: Sequence[Sample], estimator: Any) -> Network:
+    matrix = vstack([flat(sample.inputs) for sample in samples], format="csr")
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        estimator.fit(matrix, np.concatenate([sample.corefer for sample in samples]))
+    if isinstance(estimator, DecisionTreeClassifier):
+        return _tree(estimator.tree_)
+    if isinstance(estimator, MLPClassifier):
+        layers = list(zip(estimator.coefs_, estimator.intercepts_, strict=True))
+    else:
+        layers = [(estimator.coef_.T, np.atleast_1d(estimator.intercept_))]
+    return Layers(
+        {
+            f"{name}{depth}": array.astype(np.float32)
+            for depth, layer in enumerate(layers)
+            for name, array in zip(("weights", "bias"), layer, strict=True)
+        }
+    )
+
+
+def _tree(tree: Any) -> Tree:
+    wrong, right = (tree.value[:, 0, :] * tree.weighted_n_node_samples[:, None] + 0.5).T
+    branches = {"absent": tree.children_left, "present": tree.children_right}
+    return Tree(branches | {"column": tree.feature, "score": np.log(right / wrong)})

@@ -1,0 +1,114 @@
+"""From parsed corpora to a trained resolver."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, fields
+from functools import partial
+from typing import Any
+
+from hybridcoref.analysis.parse import Parse
+from hybridcoref.document import Document
+from hybridcoref.errors import ProfileError, TrainingError
+from hybridcoref.language.compiler import RuleSource, compile_rules
+from hybridcoref.language.program import Program
+from hybridcoref.profile import Profile
+from hybridcoref.resolution.case import Case
+from hybridcoref.resolution.deciding import run_first_pass
+from hybridcoref.resolver import Resolver
+from hybridcoref.scoring.model import Features, Model, Scorer
+from hybridcoref.scoring.networks import Network
+from hybridcoref.training.learned_lists import learn_lists
+from hybridcoref.training.ranking import Options, fit_ranker
+from hybridcoref.training.samples import Sample, collect
+
+Corpus = Sequence[tuple[Document, Parse]]
+Progress = Callable[..., Iterator[Any]]
+
+
+def _quietly(items: Iterable[Any], description: str) -> Iterator[Any]:
+    return iter(items)
+
+
+@dataclass(frozen=True)
+class Trainer:
+    profile: Profile
+    added: Sequence[RuleSource] = ()
+    progress: Progress = _quietly
+
+    def check(self, documents: Sequence[Document], folds: int | None = None) -> Program:
+        """Raise the errors that can be known before the long work."""
+        program = compile_rules(self.profile.rules, self.added)
+        if not program.features or self.profile.learner == "none":
+            raise TrainingError(f"{self.profile.name} has no features or no learner to train")
+        if not any(len(chain.mentions) > 1 for d in documents for chain in d.chains):
+            raise TrainingError("The corpus has no links: no chain of two mentions to learn from")
+        if folds is not None and not 2 <= folds <= len(documents):
+            size = f"the corpus has {len(documents)} document{'s' * (len(documents) != 1)}"
+            raise TrainingError(f"--folds must be 2 or more with a document for each, and {size}")
+        return program
+
+    def train(self, corpus: Corpus, others: Sequence[Corpus] = ()) -> Resolver:
+        """`others` follow other conventions. The ranking network learns what they share."""
+        profile = self.profile
+        program = self.check([document for document, _ in corpus])
+        cases = (Case(program, *parsed) for parsed in self.progress(corpus, "Learning lists"))
+        lists = learn_lists(program.learned_lists, cases, profile.sampling)
+        program = compile_rules(profile.rules, self.added, lists)
+        corpora, features = [corpus, *others], program.features
+        plain = {name: value for name, value in features.items() if not value.reads_chain}
+        scorers = [self._scorer(self._cases(program, corpora, None), plain)]
+        if len(plain) < len(features):
+            scorers.append(self._scorer(self._cases(program, corpora, scorers[0]), features))
+        return Resolver(profile, program, Model(tuple(scorers), lists))
+
+    def cross_validate(
+        self, corpus: Corpus, folds: int, others: Sequence[Corpus] = ()
+    ) -> list[Document]:
+        """Each document as resolved by a model that never saw its text."""
+        self.check([document for document, _ in corpus], folds)
+        resolved: dict[int, Document] = {}
+        for fold in range(folds):
+            held = range(fold, len(corpus), folds)
+            texts = {corpus[n][0].text for n in held}
+            rest = [[pair for pair in c if pair[0].text not in texts] for c in others]
+            resolver = self.train([pair for n, pair in enumerate(corpus) if n not in held], rest)
+            resolved |= {n: resolver.case(*corpus[n]).result() for n in held}
+        return [resolved[n] for n in range(len(corpus))]
+
+    def _cases(
+        self, program: Program, corpora: Sequence[Corpus], first: Scorer | None
+    ) -> Iterator[tuple[Case, int]]:
+        numbered = [(parsed, scheme) for scheme, corpus in enumerate(corpora) for parsed in corpus]
+        for parsed, scheme in self.progress(numbered, "Computing features"):
+            case = Case(program, *parsed)
+            if first:
+                run_first_pass(case, first, self.profile)
+            yield case, scheme
+
+    def _scorer(self, cases: Iterable[tuple[Case, int]], features: Features) -> Scorer:
+        fit = self._learner()
+        codings, samples = collect(cases, features, self.profile.sampling)
+        right = sum(int(sample.corefer.sum()) for sample in samples)
+        if not 0 < right < sum(len(sample.corefer) for sample in samples):
+            kind = "wrong" if right else "right"
+            raise TrainingError(f"The rules consider no {kind} pair in this corpus to learn from")
+        return Scorer(features, codings, fit(samples))
+
+    def _learner(self) -> Callable[[list[Sample]], Network]:
+        name, options = self.profile.learner, self.profile.learner_options
+        where = f"{self.profile.name}: learner_options"
+        if name == "ranking":
+            kinds = {option.name: option.type for option in fields(Options)}
+            for key, value in options.items():
+                if key not in kinds or type(value) not in (kinds[key], int) or value < 0:
+                    raise ProfileError(f"{where}: {key} is not a number for {', '.join(kinds)}")
+            progress = partial(self.progress, description="Training")
+            return partial(fit_ranker, options=Options(**options), progress=progress)
+        from hybridcoref.training.classifiers import classifier, fit_classifier
+
+        def fit(samples: list[Sample]) -> Network:
+            try:
+                return fit_classifier(samples, classifier(name, options))
+            except (ValueError, TypeError) as error:
+                raise ProfileError(f"{where}: {error}") from None
+
+        return fit
