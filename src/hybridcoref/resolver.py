@@ -88,7 +88,8 @@ def assemble(
     model = Model() if profile.learner == "none" else Model.load(profile.model)
     added = rule_sources(profile, rules)
     program = compile_rules(profile.rules, added, model.learned_lists)
-    if changed := model.differences(program.features):
+    stale = [d.name for d in program.detectors if not d.matches(model.learned_lists.get(d.name))]
+    if changed := list(dict.fromkeys(stale + model.differences(program.features))):
         options = "".join(f" --rules {source}" for source in added if isinstance(source, Path))
         logger.warning(
             "These features are new or changed, and count only after training: %s. To train, run: "

@@ -3,10 +3,19 @@
 from collections.abc import Sequence
 
 from hybridcoref.language import types
-from hybridcoref.language.expression import FAULT, Expression, call, connect, constant, make
+from hybridcoref.language.expression import (
+    FAULT,
+    MENTION,
+    Expression,
+    call,
+    connect,
+    constant,
+    make,
+)
 from hybridcoref.language.primitives import PRIMITIVES, resolve
 from hybridcoref.language.types import Type, with_article
 
+UNTRAINED = make("weigh", types.NUMBER, [constant(None, types.STRING)], ())
 _MIRRORED = {">": "<", ">=": "<="}
 
 
@@ -113,6 +122,16 @@ def collection(items: Sequence[Expression]) -> Expression:
     if all(item.op == "constant" and isinstance(item.value, str) for item in items):
         return constant(tuple(item.value for item in items), type_)
     return make("collection", type_, items)
+
+
+def detected(trained: object, mention: object) -> Expression:
+    """A detector's probability for a mention, which is unknown before training."""
+    if not isinstance(mention, Expression):
+        raise Misfit("a detector takes a mention")
+    if faulty([expect(mention, types.MENTION)]):
+        return FAULT
+    body = trained if isinstance(trained, Expression) else UNTRAINED
+    return make("apply", types.NUMBER, [MENTION, body, expect(mention, types.MENTION)])
 
 
 def category(parts: Sequence[Expression]) -> Expression:

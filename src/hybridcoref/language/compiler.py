@@ -1,6 +1,6 @@
 """From rule files to a program, or to a list of all their mistakes."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -10,8 +10,8 @@ from hybridcoref.language import types
 from hybridcoref.language.diagnostics import Diagnostic, RuleError, Source, in_order, suggestion
 from hybridcoref.language.expression import FAULT, MENTION, Expression
 from hybridcoref.language.lowering import ROLES, Lowering, Scope, TooBig
-from hybridcoref.language.names import Definition, Names
-from hybridcoref.language.program import HOOKS, PAIR_KINDS, LearnedList, Program, Rule
+from hybridcoref.language.names import Definition, Learned, Names
+from hybridcoref.language.program import HOOKS, PAIR_KINDS, Detector, LearnedList, Program, Rule
 from hybridcoref.language.sources import Reader, Statement, tokens
 from hybridcoref.language.statements import StatementCompiler
 from hybridcoref.language.syntax import parse_expression
@@ -33,7 +33,7 @@ RuleSource = Path | RuleText
 def compile_rules(
     profile: Sequence[RuleSource],
     added: Sequence[RuleSource] = (),
-    learned: Mapping[str, Iterable[str]] | None = None,
+    learned: Learned | None = None,
     library: Path = SHIPPED_RULES,
 ) -> Program:
     reader = Reader(library)
@@ -52,7 +52,8 @@ def compile_rules(
         raise RuleError(errors)
     rules = tuple(rule for same_name in compiler.rules.values() for rule in same_name)
     lists, files = tuple(compiler.learned_lists), tuple(reader.files)
-    return Program(rules, lists, files, tuple(diagnostics), compiler.hooks, names, len(added))
+    hooks, detectors = compiler.hooks, tuple(d.completed(rules) for d in compiler.detectors)
+    return Program(rules, lists, files, tuple(diagnostics), hooks, names, len(added), detectors)
 
 
 def compile_expression(text: str, program: Program, wanted: types.Type | None = None) -> Expression:
@@ -77,6 +78,7 @@ class _Compiler:
         self.lowering = Lowering(names)
         self.rules: dict[Statement, list[Rule]] = {}
         self.learned_lists: list[LearnedList] = []
+        self.detectors: list[Detector] = []
         self.hooks: dict[str, Expression] = {}
         self._named: dict[str, list[Statement]] = {}
 
@@ -100,6 +102,8 @@ class _Compiler:
     def _compile(self, statement: Statement) -> None:
         if statement.kind == "disable":
             self._disable(statement)
+        elif statement.kind == "detector":
+            self.detectors.append(StatementCompiler(statement, self.lowering).detector())
         elif statement.parts("learned"):
             self.learned_lists.append(StatementCompiler(statement, self.lowering).learned_list())
         elif statement.kind in _RULE_KINDS:

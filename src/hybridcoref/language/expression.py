@@ -16,6 +16,7 @@ class Expression:
     constant    value: a truth value, number, string or tuple of strings; None when unknown
     call        value: the primitive
     among       args: a string. value: a set of strings
+    weigh       args: a string. value: strings and their weights in turn; any other weighs 0
     and, or, tuple, collection
     if          args: condition, then, else
     apply       args: variable, a body that reads only that variable, and the variable's value

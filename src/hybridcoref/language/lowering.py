@@ -107,6 +107,8 @@ class Lowering:
     def body(self, definition: Definition, args: Sequence[Meaning]) -> Expression:
         statement, old = definition.statement, definition.overridden
         self.used.add(definition)
+        if statement.kind == "detector":
+            return building.detected(self.names.learned.get(statement.name), args[0])
         bound = ROLES | dict(zip(definition.parameters, args, strict=True))
         wanted = None
         if old:  # it may build on what it overrides, and must give the same type

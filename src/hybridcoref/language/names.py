@@ -5,15 +5,18 @@ those from itself alone; `override` and `extend` change them for everyone.
 """
 
 from collections import ChainMap
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from hybridcoref import limits
 from hybridcoref.errors import InputError
 from hybridcoref.language.diagnostics import Diagnostic, suggestion
+from hybridcoref.language.expression import Expression
 from hybridcoref.language.primitives import PRIMITIVES
 from hybridcoref.language.sources import Reader, Statement, limited_text, subtrees, token, tokens
 from hybridcoref.language.syntax import unquoted
+
+Learned = Mapping[str, list[str] | Expression]  # what training made of each list and detector
 
 
 @dataclass(eq=False)
@@ -23,6 +26,8 @@ class Definition:
 
     @property
     def parameters(self) -> list[str]:
+        if self.statement.kind == "detector":
+            return ["mention"]
         return [str(name) for name in tokens(subtrees(self.statement.tree)[0])]
 
 
@@ -34,7 +39,7 @@ class WordList:
 
 
 class Names:
-    def __init__(self, reader: Reader, learned: Mapping[str, Iterable[str]]) -> None:
+    def __init__(self, reader: Reader, learned: Learned) -> None:
         self.reader = reader
         self.learned = learned
         self.declared: list[Definition | WordList] = []
@@ -47,7 +52,7 @@ class Names:
     def declare(self, statements: list[Statement]) -> None:
         """Changes come last, so that one may stand above the include that it changes."""
         for statement in statements:
-            if statement.kind in ("define", "list"):
+            if statement.kind in ("define", "detector", "list"):
                 self._add(statement)
         for statement in statements:
             if statement.kind == "override":
@@ -67,7 +72,7 @@ class Names:
             self._report(statement, f"{hides}; to change that one, use {change}", "warning")
         elif name in PRIMITIVES:
             self._report(statement, f"this hides the primitive {name}", "warning")
-        new = Definition(statement) if statement.kind == "define" else WordList(statement)
+        new = WordList(statement) if statement.kind == "list" else Definition(statement)
         seen[name] = new
         self.declared.append(new)
         if isinstance(new, WordList):
@@ -97,7 +102,8 @@ class Names:
         if origin.data == "entries":
             words.entries += [unquoted(t) if t.type == "STRING" else str(t) for t in tokens(origin)]
         elif origin.data == "learned":
-            words.entries += self.learned.get(statement.name, ())
+            found = self.learned.get(statement.name)
+            words.entries += found if isinstance(found, list) else []
         else:
             try:
                 path = self.reader.find(unquoted(token(origin)), statement.source.path)

@@ -1,11 +1,12 @@
 """Compiled rules: what the resolver, the trainer and the workbench run."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from hybridcoref.language import types
 from hybridcoref.language.diagnostics import Diagnostic, Place
-from hybridcoref.language.expression import ANTECEDENT, Expression, connect, operands
+from hybridcoref.language.expression import ANTECEDENT, MENTION, Expression, connect, operands, walk
 from hybridcoref.language.lowering import Scope
 from hybridcoref.language.names import Names
 from hybridcoref.language.sources import Statement
@@ -79,6 +80,29 @@ class LearnedList:
 
 
 @dataclass(frozen=True)
+class Detector:
+    """The probability, learned from its inputs, that a mention belongs to the target class."""
+
+    name: str
+    inputs: tuple[Expression, ...]
+    target: str
+
+    def matches(self, trained: object) -> bool:
+        """Whether this is what was trained."""
+        return isinstance(trained, Expression) and set(self.inputs) <= set(walk([trained]))
+
+    def completed(self, rules: Iterable[Rule]) -> "Detector":
+        """One that names no inputs reads all the features of `mention` that it may."""
+        values = (rule.expression for rule in rules if rule.kind == "feature")
+        own = (v for v in values if MENTION in v.free and not (v.reads_chain or reads_detector(v)))
+        return replace(self, inputs=self.inputs or tuple(dict.fromkeys(own)))
+
+
+def reads_detector(value: Expression) -> bool:
+    return any(part.op == "weigh" for part in walk([value]))
+
+
+@dataclass(frozen=True)
 class Program:
     rules: tuple[Rule, ...]
     learned_lists: tuple[LearnedList, ...]
@@ -87,6 +111,7 @@ class Program:
     hooks: dict[str, Expression]  # those of HOOKS that the profile defines, applied to `mention`
     names: Names = field(repr=False)
     layer: int  # that of the last file
+    detectors: tuple[Detector, ...] = ()
 
     def of_kind(self, kind: str, *, added: bool | None = None) -> list[Rule]:
         return [rule for rule in self.rules if rule.kind == kind and added in (None, rule.added)]

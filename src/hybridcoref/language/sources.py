@@ -14,7 +14,7 @@ from hybridcoref.language.diagnostics import Diagnostic, Source, Syntax, suggest
 from hybridcoref.language.syntax import parse_statements, unquoted
 
 SUFFIX = ".rules"
-_NAMING = ("define", "override", "list", "extend")
+_NAMING = ("define", "detector", "override", "list", "extend")
 
 
 @dataclass(frozen=True, eq=False)

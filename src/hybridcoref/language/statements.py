@@ -26,7 +26,7 @@ from hybridcoref.language.expression import (
     walk,
 )
 from hybridcoref.language.lowering import ROLES, Lowering, Meaning, Scope, TooBig
-from hybridcoref.language.program import Example, LearnedList, Ranking, Rule
+from hybridcoref.language.program import Detector, Example, LearnedList, Ranking, Rule, reads_detector
 from hybridcoref.language.sources import Statement, subtrees, token, tokens
 from hybridcoref.language.syntax import unquoted
 
@@ -36,6 +36,7 @@ _ROLES_OF: dict[str, dict[str, Meaning]] = {
     "skip": {"mention": MENTION},
     "feature": ROLES,
     "list": ROLES,
+    "detector": {"mention": MENTION},
 }
 _FEATURE_TYPES = (types.TRUTH, types.NUMBER, types.STRING, types.CATEGORY, types.FAULTY)
 _ONCE = ("description", "nearest", "best", "weight", "extent")
@@ -67,6 +68,20 @@ class StatementCompiler:
             self._report(target, f"this is learned for {' or '.join(targets)}{hint}")
         self._check_reading(value)
         return LearnedList(str(self.statement.name), value, str(target))
+
+    def detector(self) -> Detector:
+        trees, target = subtrees(self.statement.tree), tokens(self.statement.tree)[1]
+        inputs = tuple(self.lowering.lower(tree, self.scope) for tree in trees)
+        if target not in MENTION_TARGETS:
+            hint = suggestion(target, MENTION_TARGETS)
+            self._report(target, f"a detector is for {' or '.join(MENTION_TARGETS)}{hint}")
+        for tree, value in zip(trees, inputs, strict=True):
+            if value.type not in _FEATURE_TYPES:
+                self._report(tree, "a detector reads truth values, numbers, strings and tuples")
+            elif reads_detector(value):
+                self._report(tree, "a detector cannot read a detector")
+            self._check_reading(value)
+        return Detector(str(self.statement.name), inputs, str(target))
 
     def _rule(self, name: str, expression: Expression, scope: Scope, **options: Any) -> Rule:
         statement = self.statement

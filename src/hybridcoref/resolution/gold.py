@@ -51,6 +51,11 @@ class Gold:
     def has_anaphor(self) -> Column:
         return _repeats(self.chains[::-1])[::-1]
 
+    def mentions_that_are(self, target: str) -> Column:
+        """Which markables are "anaphors", "antecedents", "non_anaphors" or "non_antecedents"."""
+        flags = self.has_antecedent if target.endswith("anaphors") else self.has_anaphor
+        return ~flags if target.startswith("non_") else flags
+
 
 def _repeats(chains: Column) -> Column:
     repeats: Column = chains >= 0

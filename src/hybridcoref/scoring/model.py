@@ -15,6 +15,7 @@ from hybridcoref.files import replacing
 from hybridcoref.language import storage
 from hybridcoref.language.engine.frame import Frame
 from hybridcoref.language.expression import ANAPHOR, ANTECEDENT, MENTION, Expression
+from hybridcoref.language.names import Learned
 from hybridcoref.language.values import Column, distinct
 from hybridcoref.scoring.encoding import Coding, Inputs, indicators
 from hybridcoref.scoring.networks import NETWORKS, Network
@@ -61,7 +62,7 @@ class Model:
     """One scorer; or two, of which the first finds the chains that the second one reads."""
 
     scorers: tuple[Scorer, ...] = ()
-    learned_lists: Mapping[str, list[str]] = field(default_factory=dict)
+    learned_lists: Learned = field(default_factory=dict)  # and detectors
 
     @property
     def first(self) -> Scorer | None:
@@ -81,9 +82,11 @@ class Model:
         return [name for name in {**features, **own} if own.get(name) is not features.get(name)]
 
     def save(self, path: Path) -> None:
+        detectors = {n: d for n, d in self.learned_lists.items() if isinstance(d, Expression)}
         header = {
             "version": VERSION,
-            "learned_lists": self.learned_lists,
+            "learned_lists": {n: v for n, v in self.learned_lists.items() if n not in detectors},
+            "detectors": storage.to_json(detectors),
             "features": storage.to_json(self.final.features if self.final else {}),
             "scorers": [
                 {"kind": s.network.kind, "codings": {n: asdict(c) for n, c in s.codings.items()}}
@@ -107,7 +110,8 @@ class Model:
                 raise ProfileError(f"{path}: {newer}. Upgrade hybridcoref")
             features = storage.from_json(header["features"])
             scorers = (_scorer(s, features, arrays, n) for n, s in enumerate(header["scorers"]))
-            return cls(tuple(scorers), header["learned_lists"])
+            detectors = storage.from_json(header["detectors"]) if "detectors" in header else {}
+            return cls(tuple(scorers), header["learned_lists"] | detectors)
         except OSError as error:
             raise ProfileError(f"{path}: {error.strerror or error}. Train the profile") from None
         except (*_DAMAGE, zipfile.BadZipFile, zlib.error) as error:

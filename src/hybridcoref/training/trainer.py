@@ -9,6 +9,7 @@ from hybridcoref.analysis.parse import Parse
 from hybridcoref.document import Document
 from hybridcoref.errors import ProfileError, TrainingError
 from hybridcoref.language.compiler import RuleSource, compile_rules
+from hybridcoref.language.names import Learned
 from hybridcoref.language.program import Program
 from hybridcoref.profile import Profile
 from hybridcoref.resolution.case import Case
@@ -16,6 +17,7 @@ from hybridcoref.resolution.deciding import run_first_pass
 from hybridcoref.resolver import Resolver
 from hybridcoref.scoring.model import Features, Model, Scorer
 from hybridcoref.scoring.networks import Network
+from hybridcoref.training.detectors import learn_detectors
 from hybridcoref.training.learned_lists import learn_lists
 from hybridcoref.training.ranking import Options, fit_ranker
 from hybridcoref.training.samples import Sample, collect
@@ -49,16 +51,25 @@ class Trainer:
     def train(self, corpus: Corpus, others: Sequence[Corpus] = ()) -> Resolver:
         """`others` follow other conventions. The ranking network learns what they share."""
         profile = self.profile
-        program = self.check([document for document, _ in corpus])
-        cases = (Case(program, *parsed) for parsed in self.progress(corpus, "Learning lists"))
-        lists = learn_lists(program.learned_lists, cases, profile.sampling)
-        program = compile_rules(profile.rules, self.added, lists)
+        program = self.prepared(corpus)
         corpora, features = [corpus, *others], program.features
         plain = {name: value for name, value in features.items() if not value.reads_chain}
         scorers = [self._scorer(self._cases(program, corpora, None), plain)]
         if len(plain) < len(features):
             scorers.append(self._scorer(self._cases(program, corpora, scorers[0]), features))
-        return Resolver(profile, program, Model(tuple(scorers), lists))
+        return Resolver(profile, program, Model(tuple(scorers), program.names.learned))
+
+    def prepared(self, corpus: Corpus) -> Program:
+        """The rules with their lists learned, and then their detectors, which may read those."""
+        program = self.check([document for document, _ in corpus])
+        cases = (Case(program, *parsed) for parsed in self.progress(corpus, "Learning lists"))
+        learned: Learned = learn_lists(program.learned_lists, cases, self.profile.sampling)
+        program = compile_rules(self.profile.rules, self.added, learned)
+        if program.detectors:
+            cases = (Case(program, *parsed) for parsed in self.progress(corpus, "Detectors"))
+            learned = {**learned, **learn_detectors(program.detectors, cases)}
+            program = compile_rules(self.profile.rules, self.added, learned)
+        return program
 
     def cross_validate(
         self, corpus: Corpus, folds: int, others: Sequence[Corpus] = ()

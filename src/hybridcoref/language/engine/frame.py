@@ -146,6 +146,12 @@ def _among(frame: Frame, expression: Expression) -> Column:
     return found
 
 
+def _weigh(frame: Frame, expression: Expression) -> Column:
+    weights = dict(zip(expression.value[::2], expression.value[1::2], strict=True))
+    strings = frame.decoded(expression.args[0])
+    return np.array([np.nan if text is None else weights.get(text, 0.0) for text in strings])
+
+
 def _connective(combine: np.ufunc, settled: int) -> Callable[[Frame, Expression], Column]:
     def evaluate(frame: Frame, expression: Expression) -> Column:
         result: Column = frame[expression.args[0]]
@@ -227,6 +233,7 @@ _OPERATIONS: dict[str, Callable[[Frame, Expression], Any]] = {
     "call": _call,
     "apply": _apply,
     "among": _among,
+    "weigh": _weigh,
     "and": _connective(np.minimum, FALSE),
     "or": _connective(np.maximum, TRUE),
     "if": _if,

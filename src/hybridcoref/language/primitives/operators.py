@@ -110,6 +110,12 @@ def log(tables: Tables, number: Numbers) -> Numbers:
     return _finite(np.log, number)
 
 
+@primitive()
+def logistic(tables: Tables, log_odds: Numbers) -> Numbers:
+    """The probability that has these log-odds."""
+    return _finite(lambda x: (1 + np.tanh(x / 2)) / 2, log_odds)
+
+
 @primitive("min")
 def lesser(tables: Tables, one: Numbers, other: Numbers) -> Numbers:
     """The lesser of two numbers."""
