@@ -1,12 +1,13 @@
 """A profile: the YAML file that names the rules, the pipeline, the learner and the linking."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, get_origin
 
 import yaml
 
 from hybridcoref import limits
+from hybridcoref.analysis.thesaurus import open_thesaurus
 from hybridcoref.errors import InputError, ProfileError
 from hybridcoref.files import PACKAGE, SHIPPED_RULES
 from hybridcoref.language.diagnostics import suggestion
@@ -29,6 +30,7 @@ class Profile:
     rules: list[Path] = field(default_factory=list)
     added_rules: list[Path] = field(default_factory=list)  # these have the force of a user's
     pipeline: str = "en_core_web_sm"
+    thesaurus: str = ""  # its folder, or empty for the shipped one
     learner: str = "ranking"
     learner_options: dict[str, Any] = field(default_factory=dict)
     sampling: str = "all"
@@ -75,8 +77,18 @@ def read_profile(
         settings["model"] = path.with_name(MODEL_FILE)
     if "pipeline" in settings and (path.parent / settings["pipeline"]).is_dir():
         settings["pipeline"] = str(path.parent / settings["pipeline"])
+    if settings.get("thesaurus"):
+        settings["thesaurus"] = _thesaurus(path.parent / settings["thesaurus"])
     settings["folder"] = path.parent
     return Profile(**inherited | settings)
+
+
+def with_thesaurus(profile: Profile, folder: str | Path | None) -> Profile:
+    return profile if folder is None else replace(profile, thesaurus=_thesaurus(Path(folder)))
+
+
+def _thesaurus(folder: Path) -> str:
+    return str(open_thesaurus(folder).path.parent.resolve())
 
 
 def _locate(name: str | Path, beside: Path) -> Path:

@@ -14,7 +14,7 @@ from hybridcoref.analysis.pipeline import check_pipeline, load_pipeline
 from hybridcoref.document import Document, Mention
 from hybridcoref.language.compiler import RuleSource, RuleText, compile_rules
 from hybridcoref.language.program import Program
-from hybridcoref.profile import Profile, read_profile
+from hybridcoref.profile import Profile, read_profile, with_thesaurus
 from hybridcoref.resolution.case import Case
 from hybridcoref.resolution.deciding import decide
 from hybridcoref.scoring.model import Model
@@ -82,12 +82,14 @@ def assemble(
     profile: str | Path | Profile = "default",
     rules: Iterable[RuleFile] | RuleFile = (),
     nlp: "Language | None" = None,
+    thesaurus: str | Path | None = None,
 ) -> Resolver:
     """A resolver that loads its spaCy pipeline only when it first needs one."""
     profile = profile if isinstance(profile, Profile) else read_profile(profile)
+    profile = with_thesaurus(profile, thesaurus)
     model = Model() if profile.learner == "none" else Model.load(profile.model)
     added = rule_sources(profile, rules)
-    program = compile_rules(profile.rules, added, model.learned_lists)
+    program = compile_rules(profile.rules, added, model.learned_lists, thesaurus=profile.thesaurus)
     stale = [d.name for d in program.detectors if not d.matches(model.learned_lists.get(d.name))]
     if changed := list(dict.fromkeys(stale + model.differences(program.features))):
         options = "".join(f" --rules {source}" for source in added if isinstance(source, Path))
@@ -105,8 +107,9 @@ def load(
     profile: str | Path = "default",
     rules: Iterable[RuleFile] | RuleFile = (),
     nlp: "Language | None" = None,
+    thesaurus: str | Path | None = None,
 ) -> Resolver:
     """A resolver for a profile's name or folder, with any rule files and pipeline of your own."""
-    resolver = assemble(profile, rules, nlp)
+    resolver = assemble(profile, rules, nlp, thesaurus)
     _ = resolver.nlp
     return resolver

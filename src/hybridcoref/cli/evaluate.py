@@ -7,13 +7,14 @@ import typer
 from hybridcoref.cli import scores_view as view
 from hybridcoref.cli.common import Encoding, Json, progress
 from hybridcoref.cli.corpus import parsed, profile_for
-from hybridcoref.cli.options import Corpora, ProfileOption, RulesOption
+from hybridcoref.cli.options import Corpora, ProfileOption, RulesOption, ThesaurusOption
 
 
 def evaluate(
     corpus: Corpora,
     profile: ProfileOption = None,
     rules: RulesOption = None,
+    thesaurus: ThesaurusOption = None,
     gold_mentions: Annotated[
         bool, typer.Option("--gold-mentions", help="Link the key's mentions, and find none.")
     ] = False,
@@ -38,7 +39,7 @@ def evaluate(
     from hybridcoref.resolver import assemble
 
     keys = read_corpus(corpus, encoding)
-    resolver = assemble(profile_for(keys, profile), rules or ())
+    resolver = assemble(profile_for(keys, profile), rules or (), thesaurus=thesaurus)
     responses = [
         resolver.case(
             key,
@@ -52,6 +53,7 @@ def evaluate(
     given = {"mentions": gold_mentions, "trees": gold_trees, "speakers": gold_speakers}
     settings = {"profile": resolver.profile.name}
     settings |= {"rules": "+".join(path.name for path in rules)} if rules else {}
+    settings |= {"thesaurus": thesaurus.name} if thesaurus else {}
     settings |= {name: "gold" for name, is_gold in given.items() if is_gold}
     report = view.measure(keys, responses, singletons, match, require_optional)
     view.show(report.signed(**settings), as_json=as_json, by=by, interval=interval)

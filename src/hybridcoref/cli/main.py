@@ -13,12 +13,14 @@ from hybridcoref.cli.evaluate import evaluate
 from hybridcoref.cli.resolve import resolve
 from hybridcoref.cli.score import score
 from hybridcoref.cli.test import test
+from hybridcoref.cli.thesaurus import thesaurus
 from hybridcoref.cli.train import train
 from hybridcoref.errors import HybridcorefError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (resolve, check, test, train, evaluate, score, convert, download):
     app.command()(command)
+app.command()(thesaurus)
 
 
 @app.callback()

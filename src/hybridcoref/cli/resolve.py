@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hybridcoref.cli.common import Encoding, console, printable, progress
-from hybridcoref.cli.options import ProfileOption, RulesOption
+from hybridcoref.cli.options import ProfileOption, RulesOption, ThesaurusOption
 from hybridcoref.errors import InputError
 from hybridcoref.files import decode, files_below, read_text
 
@@ -34,6 +34,7 @@ def resolve(
     ] = None,
     profile: ProfileOption = None,
     rules: RulesOption = None,
+    thesaurus: ThesaurusOption = None,
     jobs: Annotated[int, typer.Option(min=1, help="How many processes to use.")] = 1,
     encoding: Encoding = "utf-8",
 ) -> None:
@@ -43,7 +44,8 @@ def resolve(
     from hybridcoref.resolver import assemble
 
     files = [found for path in paths for found in _files(path)]
-    resolver = assemble(profile or ("muc" if format == Format.muc else "default"), rules or ())
+    profile = profile or ("muc" if format == Format.muc else "default")
+    resolver = assemble(profile, rules or (), thesaurus=thesaurus)
     documents = (d for file in progress(files, "Resolving") for d in _documents(*file, encoding))
     results = resolver.pipe(documents, jobs)
     if output:

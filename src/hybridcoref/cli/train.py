@@ -9,7 +9,7 @@ import typer
 from hybridcoref.cli import scores_view as view
 from hybridcoref.cli.common import Encoding, Json, notify, progress
 from hybridcoref.cli.corpus import parsed, profile_for
-from hybridcoref.cli.options import Corpora, ProfileOption, RulesOption
+from hybridcoref.cli.options import Corpora, ProfileOption, RulesOption, ThesaurusOption
 from hybridcoref.errors import InputError
 
 
@@ -20,6 +20,7 @@ def train(
     ] = None,
     profile: ProfileOption = None,
     rules: RulesOption = None,
+    thesaurus: ThesaurusOption = None,
     learner: Annotated[
         str | None, typer.Option(help="In place of the profile's: ranking, mlp, maxent, svm, tree.")
     ] = None,
@@ -35,7 +36,7 @@ def train(
 ) -> None:
     """Fit a scorer to a corpus. The output folder then works as a profile."""
     from hybridcoref.corpora import read_corpus
-    from hybridcoref.profile import CHOICES, read_profile
+    from hybridcoref.profile import CHOICES, read_profile, with_thesaurus
     from hybridcoref.resolver import rule_sources
     from hybridcoref.training.folder import check_output, write_folder
     from hybridcoref.training.trainer import Trainer
@@ -47,7 +48,7 @@ def train(
     if output:
         check_output(output)
     keys = read_corpus(corpus, encoding)
-    settings = read_profile(profile_for(keys, profile))
+    settings = with_thesaurus(read_profile(profile_for(keys, profile)), thesaurus)
     if learner not in (None, settings.learner):
         settings = replace(settings, learner=str(learner), learner_options={})
     added = [path for path in rule_sources(settings, rules or ()) if isinstance(path, Path)]

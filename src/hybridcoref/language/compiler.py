@@ -35,6 +35,7 @@ def compile_rules(
     added: Sequence[RuleSource] = (),
     learned: Learned | None = None,
     library: Path = SHIPPED_RULES,
+    thesaurus: str = "",
 ) -> Program:
     reader = Reader(library)
     statements: list[Statement] = []
@@ -53,7 +54,9 @@ def compile_rules(
     rules = tuple(rule for same_name in compiler.rules.values() for rule in same_name)
     lists, files = tuple(compiler.learned_lists), tuple(reader.files)
     hooks, detectors = compiler.hooks, tuple(d.completed(rules) for d in compiler.detectors)
-    return Program(rules, lists, files, tuple(diagnostics), hooks, names, len(added), detectors)
+    return Program(
+        rules, lists, files, tuple(diagnostics), hooks, names, len(added), detectors, thesaurus
+    )
 
 
 def compile_expression(text: str, program: Program, wanted: types.Type | None = None) -> Expression:
@@ -95,7 +98,8 @@ class _Compiler:
 
     def _limited(self, statement: Statement, work: Callable[[], object]) -> None:
         try:
-            work()
+            if not self.lowering.exhausted:  # which is reported once, where it happened
+                work()
         except TooBig as error:
             self._report(statement, str(error))
 
@@ -114,6 +118,8 @@ class _Compiler:
         self.hooks[name] = found = self.lowering.instance(definition, [MENTION])
         if found.type not in (HOOKS[name], types.FAULTY) or found.free - {MENTION}:
             self._report(definition.statement, f"{name} must give a {HOOKS[name]} for a mention")
+        elif found.reads_chain:
+            self._report(definition.statement, f"{name} reads .chain, which it may not")
 
     def _claim_name(self, statement: Statement) -> None:
         name = statement.name
@@ -133,7 +139,7 @@ class _Compiler:
         for name in tokens(statement.tree):
             for other in self._named.get(name, []):
                 self.rules.pop(other, None)
-            if name not in self._named:
+            if name not in self._named and name not in self.lowering.names.reader.unparsed:
                 message = f"no rule {name} stands before this{suggestion(name, self._named)}"
                 self.lowering.mistakes.append(Diagnostic(statement.source.place(name), message))
 

@@ -112,6 +112,7 @@ class Program:
     names: Names = field(repr=False)
     layer: int  # that of the last file
     detectors: tuple[Detector, ...] = ()
+    thesaurus: str = ""  # the folder that its primitives read, or empty for the shipped one
 
     def of_kind(self, kind: str, *, added: bool | None = None) -> list[Rule]:
         return [rule for rule in self.rules if rule.kind == kind and added in (None, rule.added)]

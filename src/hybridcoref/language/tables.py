@@ -32,9 +32,10 @@ NO_MARKABLES = Markables(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0,
 
 
 class Tables:
-    def __init__(self, parse: Parse, regions: Sequence[Region] = ()) -> None:
+    def __init__(self, parse: Parse, regions: Sequence[Region] = (), thesaurus: str = "") -> None:
         self.parse = parse
         self.regions = regions
+        self.thesaurus = thesaurus  # its folder, or empty for the shipped one
         self.vocabulary = Vocabulary()
         self.markables = NO_MARKABLES
         self.first_chains: Column = NO_MARKABLES.heads  # a number for each markable's chain

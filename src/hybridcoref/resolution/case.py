@@ -32,7 +32,7 @@ class Case:
         given: Sequence[Mention] | None = None,
     ) -> None:
         self.program, self.document = program, document
-        self.tables = Tables(parse, document.regions)
+        self.tables = Tables(parse, document.regions, program.thesaurus)
         self.engine = Engine(self.tables)
         self._given = None
         if given is None:

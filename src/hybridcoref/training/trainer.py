@@ -38,7 +38,7 @@ class Trainer:
 
     def check(self, documents: Sequence[Document], folds: int | None = None) -> Program:
         """Raise the errors that can be known before the long work."""
-        program = compile_rules(self.profile.rules, self.added)
+        program = self._compiled({})
         if not program.features or self.profile.learner == "none":
             raise TrainingError(f"{self.profile.name} has no features or no learner to train")
         if not any(len(chain.mentions) > 1 for d in documents for chain in d.chains):
@@ -64,12 +64,16 @@ class Trainer:
         program = self.check([document for document, _ in corpus])
         cases = (Case(program, *parsed) for parsed in self.progress(corpus, "Learning lists"))
         learned: Learned = learn_lists(program.learned_lists, cases, self.profile.sampling)
-        program = compile_rules(self.profile.rules, self.added, learned)
+        program = self._compiled(learned)
         if program.detectors:
             cases = (Case(program, *parsed) for parsed in self.progress(corpus, "Detectors"))
             learned = {**learned, **learn_detectors(program.detectors, cases)}
-            program = compile_rules(self.profile.rules, self.added, learned)
+            program = self._compiled(learned)
         return program
+
+    def _compiled(self, learned: Learned) -> Program:
+        profile = self.profile
+        return compile_rules(profile.rules, self.added, learned, thesaurus=profile.thesaurus)
 
     def cross_validate(
         self, corpus: Corpus, folds: int, others: Sequence[Corpus] = ()

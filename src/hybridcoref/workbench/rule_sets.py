@@ -25,7 +25,7 @@ class RuleSet:
         added = rule_sources(self.profile, self.files)
         trained = self.profile.model.exists()
         lists = Model.load(self.profile.model).learned_lists if trained else {}
-        return compile_rules(self.profile.rules, added, lists, self.library)
+        return compile_rules(self.profile.rules, added, lists, self.library, self.profile.thesaurus)
 
     def own_rules(self, program: Program) -> list[Rule]:
         """Those that stand in the given files, or in what an added one includes."""

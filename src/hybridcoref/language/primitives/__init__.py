@@ -7,6 +7,7 @@ from hybridcoref.language.primitives import (
     nodes,
     operators,
     strings,
+    thesaurus,
     words,
 )
 from hybridcoref.language.primitives.registry import PRIMITIVES, Primitive, primitive, resolve
@@ -22,5 +23,6 @@ __all__ = [
     "primitive",
     "resolve",
     "strings",
+    "thesaurus",
     "words",
 ]
