@@ -31,6 +31,15 @@ def shared():
     return folder
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_parse_cache(tmp_path_factory):
+    """Tests neither read nor fill the user's cache of parses."""
+    folder = tmp_path_factory.mktemp("parses")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("hybridcoref.workbench.store.store_folder", lambda: folder)
+        yield
+
+
 @dataclass
 class Outcome:
     status: int

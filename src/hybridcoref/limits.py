@@ -10,6 +10,7 @@ LOOPS = 8  # `for` inside `for`
 BUILT_STRING = 2_000  # characters; a longer string or tuple that rules build is unknown
 SYNTAX_ERRORS = 100  # in one file, after which the rest is not read
 MODEL_BYTES = 1_000_000_000  # unpacked
+CACHE_MEGABYTES = 500  # past this, the entries that were used longest ago are removed
 PROFILE_BYTES = 100_000
 THESAURUS_LEAST_NOUNS = 100  # that are frequent enough to be compared
 THESAURUS_NOUNS = 30_000  # past this, the rarest are left out

@@ -56,10 +56,14 @@ class Resolver:
         return (self.case(*parsed).result() for parsed in parse_documents(self.nlp, documents))
 
     def case(
-        self, document: Document, parse: Parse, given: Sequence[Mention] | None = None
+        self,
+        document: Document,
+        parse: Parse,
+        given: Sequence[Mention] | None = None,
+        like: Case | None = None,
     ) -> Case:
         """A parsed text with its chains, and all that led to them."""
-        case = Case(self.program, document, parse, given)
+        case = Case(self.program, document, parse, given, like)
         decide(case, self.model, self.profile)
         return case
 
@@ -87,9 +91,11 @@ def assemble(
     """A resolver that loads its spaCy pipeline only when it first needs one."""
     profile = profile if isinstance(profile, Profile) else read_profile(profile)
     profile = with_thesaurus(profile, thesaurus)
-    model = Model() if profile.learner == "none" else Model.load(profile.model)
+    scored = profile.learner != "none"
+    model = Model.load(profile.model) if scored or profile.model.exists() else Model()
+    model = model if scored else Model((), model.learned_lists)  # rules alone may read those
     added = rule_sources(profile, rules)
-    program = compile_rules(profile.rules, added, model.learned_lists, thesaurus=profile.thesaurus)
+    program = compile_rules(profile.sources, added, model.learned_lists, thesaurus=profile.thesaurus)
     stale = [d.name for d in program.detectors if not d.matches(model.learned_lists.get(d.name))]
     if changed := list(dict.fromkeys(stale + model.differences(program.features))):
         options = "".join(f" --rules {source}" for source in added if isinstance(source, Path))

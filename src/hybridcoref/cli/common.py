@@ -1,7 +1,6 @@
 """What the commands share: options, and ways to print that leave users' text as text."""
 
 import json
-import re
 import sys
 from collections.abc import Iterable, Iterator
 from typing import Annotated, TypeVar
@@ -10,26 +9,18 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
+from hybridcoref.wording import counted as counted
+from hybridcoref.wording import printable as printable
+
 T = TypeVar("T")
 FAULT_FOUND, BAD_INPUT = 1, 2
 
 Encoding = Annotated[str, typer.Option(help="The encoding of the input files.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-
 
 def console(*, stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
-
-
-def printable(text: str) -> str:
-    """Text whose control characters are spelled out, so that a terminal cannot obey them."""
-    return _CONTROLS.sub(lambda match: f"\\x{ord(match[0]):02x}", text.replace("\r\n", "\n"))
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def notify(message: str) -> None:

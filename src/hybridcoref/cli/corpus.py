@@ -24,11 +24,10 @@ def parsed(
     documents: Sequence["Document"], pipeline: str, speakers: bool = False
 ) -> list[tuple["Document", "Parse"]]:
     """Parsed from the raw text. Who speaks is annotation, so it is left out unless asked for."""
-    from hybridcoref.analysis.parsing import parse_documents
-    from hybridcoref.analysis.pipeline import load_pipeline
+    from hybridcoref.workbench.cache import cached_parses
 
-    raw = (
+    raw = [
         replace(d, regions=tuple(r for r in d.regions if speakers or r.kind != "turn"))
         for d in documents
-    )
-    return list(progress(parse_documents(load_pipeline(pipeline), raw), "Parsing", len(documents)))
+    ]
+    return list(zip(raw, progress(cached_parses(raw, pipeline), "Parsing", len(raw)), strict=True))

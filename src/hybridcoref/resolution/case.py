@@ -21,6 +21,10 @@ from hybridcoref.resolution.markables import find_markables, given_markables
 BLOCK = 30_000  # pairs whose features are held at once
 
 
+def _markable_rules(program: Program) -> list[object]:
+    return [(rule.name, rule.expression, rule.extent) for rule in program.of_kind("markable")]
+
+
 class Case:
     """A markable is known by its number. `given` mentions replace the rules' markables."""
 
@@ -30,12 +34,16 @@ class Case:
         document: Document,
         parse: Parse,
         given: Sequence[Mention] | None = None,
+        like: "Case | None" = None,  # the same text under other rules, whose columns are reused
     ) -> None:
         self.program, self.document = program, document
         self.tables = Tables(parse, document.regions, program.thesaurus)
         self.engine = Engine(self.tables)
-        self._given = None
-        if given is None:
+        self._given: list[Mention] | None = None
+        if like and _markable_rules(like.program) == _markable_rules(program):
+            self.engine, self._given = like.engine.fork(), like._given
+            self.tables = self.engine.tables
+        elif given is None:
             self.tables.markables = find_markables(self.engine, program.of_kind("markable"))
         else:
             self.tables.markables, self._given = given_markables(parse, given)
@@ -93,11 +101,12 @@ class Case:
         for rows in blocks(np.ones(pairs.size, np.intp), BLOCK):
             yield rows, self.engine.pairs(*pairs.select(rows))
 
-    def result(self) -> Document:
-        graph, hook = self.chains.graph, self.program.hooks.get("informativeness")
+    def result(self, found: Chains | None = None) -> Document:
+        found = found or self.chains
+        graph, hook = found.graph, self.program.hooks.get("informativeness")
         worth = np.nan_to_num(self.mentions[hook], nan=-np.inf) if hook else np.zeros(self.size)
         chains = []
-        for group in self.chains.groups():
+        for group in found.groups():
             mentions = {number: self.mention(number) for number in group}
             links = [
                 Link(

@@ -25,7 +25,11 @@ def run_first_pass(case: Case, scorer: Scorer | None, profile: Profile) -> None:
 
 
 def _link(case: Case, chains: Chains, scores: Column, profile: Profile) -> None:
-    link_scored(chains, case.candidates, scores, profile.linking, profile.threshold)
+    # With no scorer, a long chain would win by pooling scores that say nothing.
+    linking = (
+        "best" if (profile.learner, profile.linking) == ("none", "chains") else profile.linking
+    )
+    link_scored(chains, case.candidates, scores, linking, profile.threshold)
 
 
 def _scores(case: Case, scorer: Scorer | None, first_pass: bool) -> Column:
@@ -33,7 +37,7 @@ def _scores(case: Case, scorer: Scorer | None, first_pass: bool) -> Column:
     scores = np.full(case.candidates.size, 0.0 if scorer else -1.0)
     for rows, frame in case.frames(case.candidates):
         if scorer:
-            scores[rows] = scorer.network.score(scorer.inputs(frame))
+            scores[rows] = scorer.score(frame)
         for rule in case.program.of_kind("prefer"):
             if not (first_pass and rule.expression.reads_chain):
                 scores[rows] += rule.weight * (frame[rule.expression] == TRUE)

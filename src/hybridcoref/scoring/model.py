@@ -10,13 +10,14 @@ from typing import Any
 
 import numpy as np
 
+from hybridcoref import limits
 from hybridcoref.errors import ProfileError
 from hybridcoref.files import replacing
 from hybridcoref.language import storage
 from hybridcoref.language.engine.frame import Frame
 from hybridcoref.language.expression import ANAPHOR, ANTECEDENT, MENTION, Expression
 from hybridcoref.language.names import Learned
-from hybridcoref.language.values import Column, distinct
+from hybridcoref.language.values import Column, Vocabulary, distinct
 from hybridcoref.scoring.encoding import Coding, Inputs, indicators
 from hybridcoref.scoring.networks import NETWORKS, Network
 
@@ -28,6 +29,13 @@ def by_subject(features: Features) -> tuple[Features, Features]:
     """The features of one mention, and those of a pair."""
     of_mention = {name: value for name, value in features.items() if MENTION in value.free}
     return of_mention, {name: v for name, v in features.items() if name not in of_mention}
+
+
+def flat_order(features: Features) -> list[tuple[str, str]]:
+    """The role and the feature of each run of columns in a flat row. A pair's own have no role."""
+    of_mention, of_pair = by_subject(features)
+    roles = {"": of_pair, "anaphor": of_mention, "antecedent": of_mention}
+    return [(role, name) for role, names in roles.items() for name in names]
 
 
 def mentions_in(pairs: Frame) -> tuple[Frame, Column, Column]:
@@ -42,6 +50,9 @@ class Scorer:
     features: Features
     codings: Mapping[str, Coding]
     network: Network
+
+    def score(self, pairs: Frame) -> Column:
+        return self.network.score(self.inputs(pairs))
 
     def inputs(self, pairs: Frame) -> Inputs:
         mentions, anaphors, antecedents = mentions_in(pairs)
@@ -103,6 +114,8 @@ class Model:
     def load(cls, path: Path) -> "Model":
         try:
             with np.load(path, allow_pickle=False) as archive:
+                if sum(entry.file_size for entry in archive.zip.infolist()) > limits.MODEL_BYTES:
+                    raise ProfileError(f"{path}: is past the limit of {limits.MODEL_BYTES:,} bytes")
                 arrays = dict(archive)
             header = json.loads(arrays.pop("header").tobytes())
             if header["version"] > VERSION:
@@ -111,7 +124,8 @@ class Model:
             features = storage.from_json(header["features"])
             scorers = (_scorer(s, features, arrays, n) for n, s in enumerate(header["scorers"]))
             detectors = storage.from_json(header["detectors"]) if "detectors" in header else {}
-            return cls(tuple(scorers), header["learned_lists"] | detectors)
+            lists = {name: list(map(str, words)) for name, words in header["learned_lists"].items()}
+            return cls(tuple(scorers), {**lists, **detectors})
         except OSError as error:
             raise ProfileError(f"{path}: {error.strerror or error}. Train the profile") from None
         except (*_DAMAGE, zipfile.BadZipFile, zlib.error) as error:
@@ -119,7 +133,7 @@ class Model:
             raise ProfileError(f"{path}: {cause}. Restore it, or train it again") from None
 
 
-_DAMAGE = (LookupError, ValueError, TypeError, EOFError, AttributeError, RecursionError)
+_DAMAGE = (LookupError, ValueError, TypeError, EOFError, AttributeError, RuntimeError, MemoryError)
 
 
 def _scorer(stored: Any, features: Features, arrays: dict[str, Column], number: int) -> Scorer:
@@ -129,6 +143,20 @@ def _scorer(stored: Any, features: Features, arrays: dict[str, Column], number: 
         for name, array in arrays.items()
         if name.startswith(f"{number}.")
     }
-    return Scorer(
-        {name: features[name] for name in codings}, codings, NETWORKS[stored["kind"]](weights)
-    )
+    network = NETWORKS[stored["kind"]](weights)
+    return _tried(Scorer({name: features[name] for name in codings}, codings, network))
+
+
+def _tried(scorer: Scorer) -> Scorer:
+    """Score one pair of unknown values, so that parts that do not fit fail now, and not later."""
+    matrices, vocabulary = [], Vocabulary()
+    for features in by_subject(scorer.features):
+        codings = [scorer.codings[name] for name in features]
+        if [coding.type for coding in codings] != [value.type for value in features.values()]:
+            raise ValueError("a feature has the coding of another type")
+        unknowns = [vocabulary.encode([None], coding.type) for coding in codings]
+        matrices.append(indicators(codings, unknowns, 1, vocabulary))
+    row = np.zeros(1, np.intp)
+    if not np.isfinite(scorer.network.score(Inputs(matrices[0], matrices[1], row, row)).item()):
+        raise ValueError("the weights are no numbers")
+    return scorer

@@ -1,6 +1,7 @@
 """Evaluates expressions for many rows at once."""
 
 from collections.abc import Callable
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from hybridcoref.language.values import (
     TRUE,
     Bag,
     Column,
+    built,
     distinct_rows,
     merged,
     padded,
@@ -37,6 +39,13 @@ class Engine:
         self.tables = tables
         self._columns: dict[Expression, Any] = {}
         self._frames: dict[Expression | None, Frame] = {None: Frame(self, {}, 1)}
+
+    def fork(self) -> "Engine":
+        """One for the same markables under other rules. It keeps what no chain went into."""
+        other = Engine(copy(self.tables))
+        other.tables.first_chains = np.zeros(0, np.intp)
+        other._columns = {e: column for e, column in self._columns.items() if not e.reads_chain}
+        return other
 
     def over(self, variable: Expression, values: Column) -> "Frame":
         return Frame(self, {variable: values}, len(values))
@@ -93,10 +102,21 @@ class Frame(dict[Expression, Any]):
             except TooManyItems:
                 if types.is_collection(expression.type):
                     raise
-                halves = np.array_split(np.arange(self.size), 2)
-                value = merged([(rows, self.at(rows, expression)) for rows in halves], self.size)
+                value = self._in_halves(expression)
         self[expression] = value
         return value
+
+    def whole(self, expression: Expression) -> Any:
+        """As `frame[expression]`, for a caller that needs a collection however large it is."""
+        try:
+            return self[expression]
+        except TooManyItems:
+            return self._in_halves(expression)
+
+    def _in_halves(self, expression: Expression) -> Any:
+        halves = np.array_split(np.arange(self.size), 2)
+        parts = [(rows, self.part(rows, expression.free).whole(expression)) for rows in halves]
+        return merged(parts, self.size)
 
     def part(self, rows: Column, variables: frozenset[Expression]) -> "Frame":
         values = {variable: self[variable].take(rows) for variable in variables}
@@ -118,11 +138,12 @@ class Frame(dict[Expression, Any]):
         return rows
 
     def decoded(self, expression: Expression) -> list[Any]:
-        return self.engine.tables.vocabulary.decode(self[expression], expression.type)
+        return self.engine.tables.vocabulary.decode(self.whole(expression), expression.type)
 
 
 def _constant(frame: Frame, expression: Expression) -> Any:
-    return frame.engine.tables.vocabulary.encode([expression.value], expression.type)
+    value = None if expression.type == types.WORD_LIST else expression.value  # never to be shown
+    return frame.engine.tables.vocabulary.encode([value], expression.type)
 
 
 def _call(frame: Frame, expression: Expression) -> Any:
@@ -191,7 +212,7 @@ def _tuple(frame: Frame, expression: Expression) -> Column:
     vocabulary = frame.engine.tables.vocabulary
     firsts, numbers = distinct_rows([frame[arg] for arg in expression.args])
     parts = [vocabulary.decode(frame[arg].take(firsts), arg.type) for arg in expression.args]
-    labels = ("|".join(map(shown, values)) for values in zip(*parts, strict=True))
+    labels = (built("|", list(map(shown, values))) for values in zip(*parts, strict=True))
     return vocabulary.intern(labels).take(numbers)
 
 
