@@ -1,23 +1,26 @@
 """A profile: the YAML file that names the rules, the pipeline, the learner and the linking."""
 
+import re
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, get_origin
 
 import yaml
+from yaml.constructor import ConstructorError
 
 from hybridcoref import limits
 from hybridcoref.analysis.thesaurus import open_thesaurus
 from hybridcoref.errors import InputError, ProfileError
 from hybridcoref.files import PACKAGE, SHIPPED_RULES
+from hybridcoref.language.compiler import RuleSource, RuleText
 from hybridcoref.language.diagnostics import suggestion
-from hybridcoref.language.sources import SUFFIX, limited_text
+from hybridcoref.language.sources import SUFFIX, exists, limited_text
 
 VERSION = 1
 SHIPPED = PACKAGE / "profiles"
 SETTINGS_FILE, MODEL_FILE, CARD_FILE = "profile.yaml", "model.npz", "MODEL_CARD.md"
 CHOICES = {
-    "learner": ("ranking", "mlp", "maxent", "svm", "tree", "none"),
+    "learner": ("ranking", "mlp", "maxent", "svm", "tree", "rules", "none"),
     "sampling": ("all", "soon"),
     "linking": ("chains", "best", "closest"),
 }
@@ -31,12 +34,20 @@ class Profile:
     added_rules: list[Path] = field(default_factory=list)  # these have the force of a user's
     pipeline: str = "en_core_web_sm"
     thesaurus: str = ""  # its folder, or empty for the shipped one
+    scorer: str = ""  # the profile whose scorer it borrows, so that only detectors are trained
     learner: str = "ranking"
     learner_options: dict[str, Any] = field(default_factory=dict)
     sampling: str = "all"
+    window: int = 0  # sentences in which antecedents are sought, with the anaphor's; 0 is any
     linking: str = "chains"
     threshold: float = 0.0
     training_data: list[str] = field(default_factory=list)
+
+    @property
+    def sources(self) -> list[RuleSource]:
+        """Its rule files, and its window as one more rule."""
+        window = f"reject window when anaphor.sentence - antecedent.sentence >= {self.window}"
+        return [*self.rules, *[RuleText(window, Path("<window>"))] * (self.window > 0)]
 
     @property
     def name(self) -> str:
@@ -46,6 +57,9 @@ class Profile:
 _TYPES = {f.name: get_origin(f.type) or f.type for f in fields(Profile) if f.type is not Path}
 _TYPES |= {"version": int, "extends": str}
 _TYPE_NAMES = {list: "a list of names", dict: "names with values", str: "a name"}
+_EXPONENT = re.compile(r"[-+]?[0-9]+(\.[0-9]*)?[eE][-+]?[0-9]+")
+# What PyYAML lets through from a value such as 2001-13-45 or !!bool x.
+_YAML_SLIPS = (RecursionError, ValueError, LookupError, AttributeError, OverflowError, TypeError)
 
 
 def shipped_names() -> list[str]:
@@ -60,6 +74,8 @@ def read_profile(
     path = _locate(name, within[-1].parent if within else Path())
     if path.resolve() in [outer.resolve() for outer in within]:
         raise ProfileError(f"{path}: extends itself")
+    if len(within) > limits.INCLUDE_DEPTH:
+        raise ProfileError(f"{path}: profiles extend more than {limits.INCLUDE_DEPTH} deep")
     settings = _settings(path)
     settings.pop("version", None)
     inherited: dict[str, Any] = {"added_rules": [], "model": path.with_name(MODEL_FILE)}
@@ -72,11 +88,13 @@ def read_profile(
             settings[key] = [_rule_file(file, path, library) for file in settings[key]]
     settings["added_rules"] = inherited["added_rules"] + settings.get("added_rules", [])
     if "learner" in settings:
-        settings.setdefault("learner_options", {})
+        settings = {"learner_options": {}, "scorer": ""} | settings
     if path.with_name(MODEL_FILE).exists():
         settings["model"] = path.with_name(MODEL_FILE)
-    if "pipeline" in settings and (path.parent / settings["pipeline"]).is_dir():
+    if "pipeline" in settings and exists(path.parent / settings["pipeline"] / "meta.json"):
         settings["pipeline"] = str(path.parent / settings["pipeline"])
+    if settings.get("scorer") and settings["scorer"] not in shipped_names():
+        settings["scorer"] = str(_locate(settings["scorer"], path.parent).resolve())
     if settings.get("thesaurus"):
         settings["thesaurus"] = _thesaurus(path.parent / settings["thesaurus"])
     settings["folder"] = path.parent
@@ -95,48 +113,68 @@ def _locate(name: str | Path, beside: Path) -> Path:
     if isinstance(name, str) and name in shipped_names():
         return SHIPPED / name / SETTINGS_FILE
     path = beside / name
-    if path.is_dir() and not (path / SETTINGS_FILE).exists():
-        raise ProfileError(f"{path}: is no profile, since it has no {SETTINGS_FILE}")
-    if not path.exists():
+    if not exists(path):
         hint = suggestion(str(name), shipped_names()) or "."
         choices = f"Give one of {', '.join(shipped_names())}, or a profile's folder"
         raise ProfileError(f"there is no profile {name}{hint} {choices}")
+    if path.is_dir() and not exists(path / SETTINGS_FILE):
+        raise ProfileError(f"{path}: is no profile, since it has no {SETTINGS_FILE}")
     return path / SETTINGS_FILE if path.is_dir() else path
 
 
 def _settings(path: Path) -> dict[str, Any]:
+    found = _yaml(path)
+    if not isinstance(found, dict):
+        raise ProfileError(f"{path}: expected settings, such as 'extends: default'")
+    given = {str(key).lower(): value for key, value in found.items() if value is not None}
+    if isinstance(version := given.get("version"), int) and version > VERSION:
+        raise ProfileError(f"{path}: format {version} is newer than {VERSION}. Upgrade hybridcoref")
+    # Messages quote settings, which must never be the contents of some unrelated file.
+    if not any(suggestion(key, ["rules", "extends"]) for key in given):
+        raise ProfileError(f"{path}: needs rules, or a profile that it extends")
+    return {key: _checked(key, value, path) for key, value in given.items()}
+
+
+def _yaml(path: Path) -> Any:
     try:
-        settings = yaml.safe_load(limited_text(path, limits.PROFILE_BYTES))
+        text = limited_text(path, limits.PROFILE_BYTES)
+        for event in yaml.parse(text, yaml.SafeLoader):
+            if isinstance(event, yaml.AliasEvent):  # a few can stand for billions of values
+                raise ProfileError(f"{path}: an alias (*name) cannot be used in a profile")
+        return yaml.safe_load(text)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise ProfileError(f"{path}:{line}: not valid YAML: {error.problem}") from None
-    except (yaml.YAMLError, RecursionError, ValueError):
-        raise ProfileError(f"{path}: not valid YAML") from None
+        problem = "a bad tag or key" if isinstance(error, ConstructorError) else error.problem
+        raise ProfileError(f"{path}:{line}: not valid YAML: {problem}") from None
     except InputError as error:
         raise ProfileError(str(error)) from None
-    if not isinstance(settings, dict):
-        raise ProfileError(f"{path}: expected settings, such as 'extends: default'")
-    if isinstance(version := settings.get("version"), int) and version > VERSION:
-        raise ProfileError(f"{path}: format {version} is newer than {VERSION}. Upgrade hybridcoref")
-    given = {str(key).lower(): value for key, value in settings.items() if value is not None}
-    return {key: _checked(key, value, path) for key, value in given.items()}
+    except (yaml.YAMLError, *_YAML_SLIPS):
+        raise ProfileError(f"{path}: not valid YAML") from None
 
 
 def _checked(key: str, value: Any, path: Path) -> Any:
     if key not in _TYPES:
         raise ProfileError(f"{path}: there is no setting {key}{suggestion(key, _TYPES)}")
     wanted: Any = _TYPES[key]
-    if (wanted, type(value)) in ((list, str), (float, int)):
-        value = [value] if wanted is list else float(value)
+    if wanted is float:
+        if type(value := _numeric(value)) not in (int, float) or not abs(value) < 1e9:
+            raise ProfileError(f"{path}: {key} must be a number from -999999999 to 999999999")
+        return float(value)
+    value = [value] if wanted is list and type(value) is str else value
     if type(value) is not wanted or (wanted is list and not all(type(v) is str for v in value)):
         raise ProfileError(f"{path}: {key} must be {_TYPE_NAMES.get(wanted, 'a number')}")
     if key in CHOICES and (value := value.lower()) not in CHOICES[key]:
         raise ProfileError(f"{path}: {key} must be one of {', '.join(CHOICES[key])}")
-    return value
+    return {str(k): _numeric(v) for k, v in value.items()} if wanted is dict else value
+
+
+def _numeric(value: Any) -> Any:
+    """PyYAML reads 1e-3 as a string."""
+    return float(value) if isinstance(value, str) and _EXPONENT.fullmatch(value) else value
 
 
 def _rule_file(name: str, profile: Path, library: Path) -> Path:
     for path in (profile.parent / name, library / name):
-        if path.exists() and path.resolve().suffix.lower() == SUFFIX:
+        if exists(path) and path.resolve().suffix.lower() == SUFFIX:
             return path
     raise ProfileError(f"{profile}: there is no {SUFFIX} file {name} beside it, or shipped")

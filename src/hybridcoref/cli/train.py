@@ -22,7 +22,8 @@ def train(
     rules: RulesOption = None,
     thesaurus: ThesaurusOption = None,
     learner: Annotated[
-        str | None, typer.Option(help="In place of the profile's: ranking, mlp, maxent, svm, tree.")
+        str | None,
+        typer.Option(help="In place of the profile's: ranking, mlp, maxent, svm, tree, rules."),
     ] = None,
     also: Annotated[
         list[Path] | None,

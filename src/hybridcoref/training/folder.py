@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,30 +11,45 @@ import yaml
 
 from hybridcoref.errors import InputError
 from hybridcoref.files import SHIPPED_RULES, refuse_overwriting, replacing, write_text
-from hybridcoref.profile import CARD_FILE, MODEL_FILE, SETTINGS_FILE, VERSION, Profile
+from hybridcoref.language.sources import exists
+from hybridcoref.profile import CARD_FILE, MODEL_FILE, SETTINGS_FILE, VERSION, Profile, read_profile
 from hybridcoref.resolver import Resolver
+from hybridcoref.training.learned_rules import RULES_FILE, rule_file
 
 
 def check_output(folder: Path) -> None:
     """Before the long work, and not after it."""
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder}: is a file. --output names the folder for the model")
+    nearest = next(path for path in (folder, *folder.resolve().parents) if exists(path))
+    if not nearest.is_dir():
+        raise InputError(f"{nearest}: is a file. --output names the folder for the model")
+    if not os.access(nearest, os.W_OK):
+        raise InputError(f"{nearest}: cannot be written. Choose another --output")
 
 
 def write_folder(trained: Resolver, added: Sequence[Path], folder: Path, data: list[str]) -> None:
     """A profile that is trained into its own folder gets only a new model."""
-    profile = trained.profile
-    if profile.folder.resolve() != folder.resolve() or list(added) != profile.added_rules:
-        places = _copy_rules(trained.program.files, folder)
-        settings = _settings(profile, data) | {
-            key: [places[path.resolve()] for path in paths]
-            for key, paths in (("rules", profile.rules), ("added_rules", added))
-        }
-        write_text(folder / CARD_FILE, _card(trained, data))
-        write_text(
-            folder / SETTINGS_FILE, yaml.safe_dump(settings, sort_keys=False, allow_unicode=True)
-        )
-    trained.model.save(folder / MODEL_FILE)
+    with replacing(folder / MODEL_FILE) as scratch:
+        trained.model.save(scratch)  # first, since a full disk would stop the largest file
+        if not _is_described(trained.profile, added, folder):
+            _describe(trained, added, folder, data)
+
+
+def _is_described(profile: Profile, added: Sequence[Path], folder: Path) -> bool:
+    """Whether the folder is the profile's own, and no option has changed what it says."""
+    if profile.folder.resolve() != folder.resolve() or not exists(folder / SETTINGS_FILE):
+        return False
+    return read_profile(profile.folder) == replace(profile, added_rules=list(added))
+
+
+def _describe(trained: Resolver, added: Sequence[Path], folder: Path, data: list[str]) -> None:
+    places = _copy_rules(trained.program.files, folder)
+    settings = _settings(trained.profile, data) | {
+        key: [places[path.resolve()] for path in paths]
+        for key, paths in (("rules", trained.profile.rules), ("added_rules", added))
+    }
+    text = yaml.safe_dump(settings, sort_keys=False, allow_unicode=True)
+    write_text(folder / CARD_FILE, _card(trained, data))
+    write_text(folder / SETTINGS_FILE, text)
 
 
 def _copy_rules(files: Sequence[Path], folder: Path) -> dict[Path, str]:

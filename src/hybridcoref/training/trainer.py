@@ -1,7 +1,7 @@
 """From parsed corpora to a trained resolver."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import partial
 from typing import Any
 
@@ -15,7 +15,8 @@ from hybridcoref.profile import Profile
 from hybridcoref.resolution.case import Case
 from hybridcoref.resolution.deciding import run_first_pass
 from hybridcoref.resolver import Resolver
-from hybridcoref.scoring.model import Features, Model, Scorer
+from hybridcoref.scoring.encoding import Coding
+from hybridcoref.scoring.model import Features, Model, Scorer, flat_order
 from hybridcoref.scoring.networks import Network
 from hybridcoref.training.detectors import learn_detectors
 from hybridcoref.training.learned_lists import learn_lists
@@ -54,9 +55,9 @@ class Trainer:
         program = self.prepared(corpus)
         corpora, features = [corpus, *others], program.features
         plain = {name: value for name, value in features.items() if not value.reads_chain}
-        scorers = [self._scorer(self._cases(program, corpora, None), plain)]
+        scorers = [self.scorer(self._cases(program, corpora, None), plain)]
         if len(plain) < len(features):
-            scorers.append(self._scorer(self._cases(program, corpora, scorers[0]), features))
+            scorers.append(self.scorer(self._cases(program, corpora, scorers[0]), features))
         return Resolver(profile, program, Model(tuple(scorers), program.names.learned))
 
     def prepared(self, corpus: Corpus) -> Program:
@@ -73,7 +74,7 @@ class Trainer:
 
     def _compiled(self, learned: Learned) -> Program:
         profile = self.profile
-        return compile_rules(profile.rules, self.added, learned, thesaurus=profile.thesaurus)
+        return compile_rules(profile.sources, self.added, learned, thesaurus=profile.thesaurus)
 
     def cross_validate(
         self, corpus: Corpus, folds: int, others: Sequence[Corpus] = ()
@@ -99,16 +100,25 @@ class Trainer:
                 run_first_pass(case, first, self.profile)
             yield case, scheme
 
-    def _scorer(self, cases: Iterable[tuple[Case, int]], features: Features) -> Scorer:
-        fit = self._learner()
-        codings, samples = collect(cases, features, self.profile.sampling)
+    def with_learner(self, name: str) -> "Trainer":
+        """Another learner does not take the profile's options."""
+        if name == self.profile.learner:
+            return self
+        return replace(self, profile=replace(self.profile, learner=name, learner_options={}))
+
+    def scorer(self, cases: Iterable[tuple[Case, int]], features: Features) -> Scorer:
+        self._learner([])  # faulty options are reported before the long work
+        return self.fit(features, *collect(cases, features, self.profile.sampling))
+
+    def fit(self, features: Features, codings: dict[str, Coding], samples: list[Sample]) -> Scorer:
         right = sum(int(sample.corefer.sum()) for sample in samples)
         if not 0 < right < sum(len(sample.corefer) for sample in samples):
             kind = "wrong" if right else "right"
             raise TrainingError(f"The rules consider no {kind} pair in this corpus to learn from")
+        fit = self._learner([codings[name] for _, name in flat_order(features)])
         return Scorer(features, codings, fit(samples))
 
-    def _learner(self) -> Callable[[list[Sample]], Network]:
+    def _learner(self, codings: list[Coding]) -> Callable[[list[Sample]], Network]:
         name, options = self.profile.learner, self.profile.learner_options
         where = f"{self.profile.name}: learner_options"
         if name == "ranking":
@@ -122,7 +132,7 @@ class Trainer:
 
         def fit(samples: list[Sample]) -> Network:
             try:
-                return fit_classifier(samples, classifier(name, options))
+                return fit_classifier(samples, classifier(name, options), codings)
             except (ValueError, TypeError) as error:
                 raise ProfileError(f"{where}: {error}") from None
 
