@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import NamedTuple
 
 import networkx as nx
@@ -34,6 +35,11 @@ class _Chain:
             self.anaphors[name] = max(mention, self.anaphors.get(name, mention))
         for name, mention in other.antecedents.items():
             self.antecedents[name] = min(mention, self.antecedents.get(name, mention))
+
+
+def _shared(held: dict[Class, int], forbidden: set[Class]) -> list[Class]:
+    """In an order that is the same in every run."""
+    return sorted(held.keys() & forbidden, key=itemgetter(1))
 
 
 class Chains:
@@ -73,11 +79,11 @@ class Chains:
         """The reasons why the chains of two mentions cannot be merged."""
         small, large = self._by_size(one, other)
         for name, anaphor in small.anaphors.items():
-            for partner in large.antecedents.keys() & self._forbidden_antecedents[name]:
+            for partner in _shared(large.antecedents, self._forbidden_antecedents[name]):
                 if large.antecedents[partner] < anaphor:
                     yield Conflict(name[0], anaphor, large.antecedents[partner])
         for name, antecedent in small.antecedents.items():
-            for partner in large.anaphors.keys() & self._forbidden_anaphors[name]:
+            for partner in _shared(large.anaphors, self._forbidden_anaphors[name]):
                 if antecedent < large.anaphors[partner]:
                     yield Conflict(name[0], large.anaphors[partner], antecedent)
 

@@ -1,8 +1,11 @@
 """Builds expressions from their parts, or says why the parts do not fit together."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from math import isinf
 
 from hybridcoref.language import types
+from hybridcoref.language.diagnostics import suggestion
 from hybridcoref.language.expression import (
     FAULT,
     MENTION,
@@ -17,6 +20,7 @@ from hybridcoref.language.types import Type, with_article
 
 UNTRAINED = make("weigh", types.NUMBER, [constant(None, types.STRING)], ())
 _MIRRORED = {">": "<", ">=": "<="}
+_LADDER = 24  # branches of `else if`, past which they are split in halves
 
 
 class Misfit(Exception):
@@ -31,6 +35,12 @@ def expect(expression: Expression, wanted: Type) -> Expression:
             f"expected {with_article(wanted)}, but this is {with_article(expression.type)}"
         )
     return expression
+
+
+def number(digits: str) -> float:
+    if isinf(value := float(digits)):
+        raise Misfit("this number is too large")
+    return value
 
 
 def faulty(parts: Sequence[Expression]) -> bool:
@@ -80,10 +90,13 @@ def operation(symbol: str, left: Expression, right: Expression) -> Expression:
     return primitive_call(symbol, sides)
 
 
+@lru_cache(maxsize=4096)  # nested tuples may share their parts
 def _equality(left: Expression, right: Expression) -> Expression:
     if types.UNKNOWN in (left.type, right.type):
         raise Misfit("a comparison with unknown is always unknown; ask with known(...)")
-    if left.op == right.op == "tuple" and len(left.args) == len(right.args):
+    if left.op == right.op == "tuple":
+        if len(left.args) != len(right.args):
+            raise Misfit(f"a tuple of {len(left.args)} parts never equals one of {len(right.args)}")
         return connect("and", map(_equality, left.args, right.args))
     left, right = alike([single(side, "each side") for side in (left, right)], "the two sides")
     for one, other in ((left, right), (right, left)):
@@ -97,12 +110,32 @@ def membership(item: Expression, container: Expression) -> Expression:
         return FAULT
     if container.op == "constant" and isinstance(container.value, tuple):
         hint = "; did you mean its .text or .lower?" if item.type in types.ENTITIES else ""
-        if item.type != types.STRING:
+        learned_tuple = (item.type, container.type) == (types.CATEGORY, types.WORD_LIST)
+        if item.type != types.STRING and not learned_tuple:
             raise Misfit(f"this list holds strings, not {with_article(item.type)}{hint}")
-        return make("among", types.TRUTH, [item], frozenset(container.value))
+        return make("among", types.TRUTH, [item], _entries(container))
     if container.op == "collection":
         return connect("or", (_equality(item, option) for option in container.args))
     return primitive_call("in", [item, container])
+
+
+@lru_cache(maxsize=64)
+def _entries(words: Expression) -> frozenset[str]:
+    return frozenset(words.value)
+
+
+def ladder(branches: Sequence[tuple[Expression, Expression]], otherwise: Expression) -> Expression:
+    """`if ... else if ...`. A long one becomes a balanced tree, so that it is not deep."""
+    if faulty([otherwise, *(part for branch in branches for part in branch)]):
+        return FAULT
+    otherwise = alike([*(then for _, then in branches), otherwise], "then and else")[-1]
+    if len(branches) <= _LADDER:
+        for condition, then in reversed(branches):
+            otherwise = choice(condition, then, otherwise)
+        return otherwise
+    early, late = branches[: len(branches) // 2], branches[len(branches) // 2 :]
+    all_false = call("holds", call("not", connect("or", (condition for condition, _ in early))))
+    return choice(all_false, ladder(late, otherwise), ladder(early, constant(None, otherwise.type)))
 
 
 def choice(condition: Expression, then: Expression, otherwise: Expression) -> Expression:
@@ -128,10 +161,27 @@ def detected(trained: object, mention: object) -> Expression:
     """A detector's probability for a mention, which is unknown before training."""
     if not isinstance(mention, Expression):
         raise Misfit("a detector takes a mention")
-    if faulty([expect(mention, types.MENTION)]):
-        return FAULT
-    body = trained if isinstance(trained, Expression) else UNTRAINED
-    return make("apply", types.NUMBER, [MENTION, body, expect(mention, types.MENTION)])
+    return _applied(trained if isinstance(trained, Expression) else UNTRAINED, mention)
+
+
+def _applied(body: Expression, mention: Expression) -> Expression:
+    """An expression of `mention`, for some other mention."""
+    mention = expect(mention, types.MENTION)
+    return FAULT if faulty([mention]) else make("apply", body.type, [MENTION, body, mention])
+
+
+def feature(features: Mapping[str, Expression], args: Sequence[Expression]) -> Expression:
+    """`feature("NAME")` for a feature of a pair, and `m.feature("NAME")` for one of a mention."""
+    if not args or args[-1].op != "constant" or args[-1].type != types.STRING:
+        raise Misfit('feature takes a name in quotes, as in feature("same_head")')
+    name = args[-1].value
+    if name not in features:
+        raise Misfit(f"no feature {name} stands before this{suggestion(name, features)}")
+    value = features[name]
+    if len(args) != 1 + (MENTION in value.free):
+        owner = "anaphor." * (MENTION in value.free)
+        raise Misfit(f'this feature is read as in {owner}feature("{name}")')
+    return _applied(value, args[0]) if args[1:] else value
 
 
 def category(parts: Sequence[Expression]) -> Expression:

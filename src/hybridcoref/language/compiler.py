@@ -113,6 +113,8 @@ class _Compiler:
         elif statement.kind in _RULE_KINDS:
             self._claim_name(statement)
             self.rules[statement] = list(StatementCompiler(statement, self.lowering).rules())
+            if statement.kind == "feature":
+                self.lowering.names.features |= {r.name: r.expression for r in self.rules[statement]}
 
     def _hook(self, name: str, definition: Definition) -> None:
         self.hooks[name] = found = self.lowering.instance(definition, [MENTION])

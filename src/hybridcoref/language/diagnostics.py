@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 
 from lark import Token, Tree
+from rapidfuzz.distance import OSA, Indel
+from rapidfuzz.process import extractOne
 
 from hybridcoref.errors import HybridcorefError
 
@@ -82,5 +83,9 @@ def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
 
 def suggestion(word: str, options: Iterable[str]) -> str:
     """The end of a message: the option that the word is closest to, if any is close."""
-    close = get_close_matches(word.lower(), sorted(options), n=1)
-    return f"; did you mean {close[0]}?" if close else ""
+    choices = sorted(options)
+    for measure, least in ((OSA, 0.7), (Indel, 0.6)):  # a slip of the hand, or else a likeness
+        scorer = measure.normalized_similarity
+        if close := extractOne(word.lower(), choices, scorer=scorer, score_cutoff=least):
+            return f"; did you mean {close[0]}?"
+    return ""

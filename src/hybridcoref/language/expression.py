@@ -1,6 +1,7 @@
 """Typed expressions. Equal ones are one object, so that a common part is computed once."""
 
 from collections.abc import Hashable, Iterable, Iterator
+from threading import Lock
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -70,11 +71,13 @@ def _free(expression: Expression) -> frozenset[Expression]:
 
 
 _MADE: WeakValueDictionary[Hashable, Expression] = WeakValueDictionary()
+_MAKING = Lock()
 
 
 def make(op: str, type_: Type, args: Iterable[Expression] = (), value: Any = None) -> Expression:
     key = (op, type_, tuple(args), value)
-    return _MADE.get(key) or _MADE.setdefault(key, Expression(*key))
+    with _MAKING:  # or two threads could each make their own
+        return _MADE.get(key) or _MADE.setdefault(key, Expression(*key))
 
 
 def variable(name: str, type_: Type) -> Expression:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any
 
 from hybridcoref import limits
@@ -46,7 +47,14 @@ class Scope:
         """A variable that nothing in scope reads. Its name depends on nesting alone."""
         values = (value for value in self.bound.values() if isinstance(value, Expression))
         levels = [int(v.value) for value in values for v in value.free if v.value.isdigit()]
-        return variable(str(max(levels, default=0) + 1), type_)
+        if (level := max(levels, default=0) + 1) > limits.LOOPS:
+            raise TooBig(f"this has for inside for more than {limits.LOOPS} deep")
+        return variable(str(level), type_)
+
+
+def _listed(words: WordList) -> Expression:
+    strings = types.collection_of(types.STRING)
+    return constant(tuple(words.entries), types.WORD_LIST if words.sealed else strings)
 
 
 class Lowering:
@@ -56,12 +64,17 @@ class Lowering:
         self.used: set[Definition] = set()
         self._expansions: dict[Any, tuple[Expression, list[Diagnostic]]] = {}
         self._active: list[Definition] = []
+        self._listed = cache(_listed)
         self._depth = self._made = 0
+
+    @property
+    def exhausted(self) -> bool:
+        return self._made > limits.EXPRESSIONS
 
     def lower(self, tree: Syntax, scope: Scope, wanted: types.Type | None = None) -> Expression:
         self._depth, self._made = self._depth + 1, self._made + 1
         try:
-            if self._made > limits.EXPRESSIONS:
+            if self.exhausted:
                 raise TooBig(f"the rules expand to more than {limits.EXPRESSIONS:,} expressions")
             within = self._depth <= limits.NESTING
             result = getattr(self, f"_{tree.data}")(scope, *tree.children) if within else FAULT
@@ -85,6 +98,17 @@ class Lowering:
             if isinstance(found, str) and PRIMITIVES[found][0].parameters:
                 return found
         return self.lower(tree, scope)
+
+    def functions(self, name: str, scope: Scope) -> list[tuple[str, Meaning]]:
+        """The defines and primitives that the entries of a list name, as members of a family."""
+        words = self._find(name, scope)
+        if not isinstance(words, WordList) or words.sealed:
+            raise Misfit(f"{name} is not a list of names that the rules spell out")
+        found = [(entry, self._find(entry, scope)) for entry in words.entries]
+        for entry, function in found:
+            if not isinstance(function, Function):
+                raise self._unheard_of(entry, scope, "function")
+        return [(entry, function) for entry, function in found if isinstance(function, Function)]
 
     def expand(self, definition: Definition, args: Sequence[Meaning]) -> Expression:
         if definition in self._active:
@@ -121,6 +145,8 @@ class Lowering:
 
     def _find(self, name: str, scope: Scope) -> Meaning | WordList | None:
         found = scope.bound.get(name) or self.names.seen_from(scope.source.layer).get(name)
+        if not found and name in self.names.reader.unparsed:
+            return FAULT
         return found or (str(name) if name in PRIMITIVES else None)
 
     def _unheard_of(self, name: str, scope: Scope, noun: str) -> Misfit:
@@ -136,6 +162,8 @@ class Lowering:
             return FAULT
         if isinstance(function, Expression):  # a variable hides no function
             function = self._find(name, Scope(scope.source))
+        if function is None and name == "feature":
+            return building.feature(self.names.features, [self.lower(t, scope) for t in trees])
         take = self.meaning if isinstance(function, Definition) else self.lower
         args: list[Any] = [take(tree, scope) for tree in trees]
         if isinstance(function, str):
@@ -176,8 +204,7 @@ class Lowering:
         if isinstance(found, Expression):
             return found
         if isinstance(found, WordList):
-            strings = types.collection_of(types.STRING)
-            return constant(tuple(found.entries), types.WORD_LIST if found.sealed else strings)
+            return self._listed(found)
         return self._apply(name, [], scope, "name")
 
     def _call(self, scope: Scope, name: str, *args: Syntax) -> Expression:
@@ -211,8 +238,12 @@ class Lowering:
         return FAULT if building.faulty(parts) else make("for", type_, parts)
 
     def _choice(self, scope: Scope, test: Syntax, then: Syntax, other: Syntax) -> Expression:
-        condition = self.lower(test, scope, types.TRUTH)
-        return building.choice(condition, self.lower(then, scope), self.lower(other, scope))
+        trees = [(test, then)]
+        while other.data == "choice":
+            test, then, other = subtrees(other)
+            trees.append((test, then))
+        branches = [(self.lower(c, scope, types.TRUTH), self.lower(t, scope)) for c, t in trees]
+        return building.ladder(branches, self.lower(other, scope))
 
     def _connected(self, op: str, scope: Scope, trees: Sequence[Syntax]) -> Expression:
         parts = [self.lower(tree, scope, types.TRUTH) for tree in trees]
@@ -247,7 +278,7 @@ class Lowering:
         return building.collection([self.lower(item, scope) for item in items])
 
     def _number(self, scope: Scope, digits: str) -> Expression:
-        return constant(float(digits), types.NUMBER)
+        return constant(building.number(digits), types.NUMBER)
 
     def _string(self, scope: Scope, quoted: str) -> Expression:
         return constant(unquoted(quoted), types.STRING)

@@ -42,6 +42,7 @@ class Names:
     def __init__(self, reader: Reader, learned: Learned) -> None:
         self.reader = reader
         self.learned = learned
+        self.features: dict[str, Expression] = {}  # those compiled so far
         self.declared: list[Definition | WordList] = []
         self._layers: list[dict[str, Definition | WordList]] = []
 
@@ -116,6 +117,8 @@ class Names:
             words.entries += [entry for entry in entries if entry and entry[0] != "#"]
 
     def _missing(self, statement: Statement, wanted: type, noun: str) -> None:
+        if statement.name in self.reader.unparsed:
+            return
         seen = self.seen_from(statement.source.layer)
         hint = suggestion(statement.name, (n for n in seen if isinstance(seen[n], wanted)))
         self._report(statement, f"there is no {noun} {statement.name} to {statement.kind}{hint}")

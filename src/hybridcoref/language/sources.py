@@ -1,5 +1,6 @@
 """Reads rule files, following their includes."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -9,9 +10,9 @@ from lark import Token
 
 from hybridcoref import limits
 from hybridcoref.errors import InputError
-from hybridcoref.files import SHIPPED_RULES, read_text
+from hybridcoref.files import BOM, SHIPPED_RULES, read_text
 from hybridcoref.language.diagnostics import Diagnostic, Source, Syntax, suggestion
-from hybridcoref.language.syntax import parse_statements, unquoted
+from hybridcoref.language.syntax import UNPARSED, parse_statements, unquoted
 
 SUFFIX = ".rules"
 _NAMING = ("define", "detector", "override", "list", "extend")
@@ -46,12 +47,20 @@ def token(tree: Syntax) -> Token:
     return tokens(tree)[0]
 
 
+def exists(path: Path) -> bool:
+    return os.path.exists(path)  # noqa: PTH110  Path.exists raises when a name is too long
+
+
 def limited_text(path: Path, limit: int) -> str:
-    if path.exists() and not path.is_file():
+    if exists(path) and not path.is_file():
         raise InputError(f"{path}: is not a file")
-    if path.exists() and path.stat().st_size > limit:
+    if exists(path) and path.stat().st_size > limit:
         raise InputError(f"{path}: is larger than the limit of {limit:,} bytes")
-    return read_text(path).replace("\r\n", "\n").replace("\r", "\n")
+    return _plain_lines(read_text(path))
+
+
+def _plain_lines(text: str) -> str:
+    return text.removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")
 
 
 @lru_cache(maxsize=256)
@@ -67,11 +76,16 @@ class Reader:
     library: Path = SHIPPED_RULES
     mistakes: list[Diagnostic] = field(default_factory=list)
     files: dict[Path, bool] = field(default_factory=dict)  # whether each one's rules are in force
+    unparsed: set[str] = field(default_factory=set)  # the names of statements with bad syntax
 
     def read(
         self, path: Path, layer: int, within: tuple[Path, ...] = (), whole: bool = True
     ) -> Iterator[Statement]:
         """A file that is not read whole gives only its names."""
+        if not exists(path):
+            raise InputError(f"{path}: there is no such file")
+        if path.suffix.lower() == SUFFIX != path.resolve().suffix.lower():
+            raise InputError(f"{path}: is a link to a file whose name does not end in {SUFFIX}")
         before = self.files.get(path.resolve())
         if before is None or (whole and not before):
             text = limited_text(path, limits.RULE_FILE_BYTES)
@@ -83,14 +97,17 @@ class Reader:
                     yield statement
 
     def read_text(self, path: Path, text: str, layer: int) -> Iterator[Statement]:
-        for statement in self._parse(path, text, layer):
+        if len(text) > limits.RULE_FILE_BYTES:
+            raise InputError(f"{path}: is past the limit of {limits.RULE_FILE_BYTES:,} characters")
+        for statement in self._parse(path, _plain_lines(text), layer):
             is_include = statement.kind in ("include", "use")
             yield from self._follow(statement, (), whole=True) if is_include else [statement]
 
     def _parse(self, path: Path, text: str, layer: int) -> list[Statement]:
         statements, mistakes = _parsed(path, text, layer)
         self.mistakes += mistakes
-        return statements
+        self.unparsed.update(s.name for s in statements if s.kind == UNPARSED)
+        return [statement for statement in statements if statement.kind != UNPARSED]
 
     def _follow(
         self, statement: Statement, within: tuple[Path, ...], whole: bool
@@ -106,7 +123,7 @@ class Reader:
 
     def find(self, name: str, beside: Path) -> Path:
         for folder in (beside.parent, self.library):
-            if (folder / name).exists():
+            if exists(folder / name):
                 return folder / name
         shipped = [path.relative_to(self.library) for path in self.library.rglob(f"*{SUFFIX}")]
         options = [path.as_posix() for path in shipped] + [p.name for p in beside.parent.glob("*")]

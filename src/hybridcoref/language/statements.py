@@ -26,7 +26,14 @@ from hybridcoref.language.expression import (
     walk,
 )
 from hybridcoref.language.lowering import ROLES, Lowering, Meaning, Scope, TooBig
-from hybridcoref.language.program import Detector, Example, LearnedList, Ranking, Rule, reads_detector
+from hybridcoref.language.program import (
+    Detector,
+    Example,
+    LearnedList,
+    Ranking,
+    Rule,
+    reads_detector,
+)
 from hybridcoref.language.sources import Statement, subtrees, token, tokens
 from hybridcoref.language.syntax import unquoted
 
@@ -42,6 +49,15 @@ _FEATURE_TYPES = (types.TRUTH, types.NUMBER, types.STRING, types.CATEGORY, types
 _ONCE = ("description", "nearest", "best", "weight", "extent")
 MENTION_TARGETS = ("anaphors", "non_anaphors", "antecedents", "non_antecedents")
 PAIR_TARGETS = ("links", "non_links")
+
+
+def _member_name(family: str, labels: dict[str, str]) -> str:
+    """An axis in capitals that is a part of the name is filled in. The others follow in brackets."""
+    parts = family.split("_")
+    filled = {axis: label for axis, label in labels.items() if axis.isupper() and axis in parts}
+    rest = ",".join(label for axis, label in labels.items() if axis not in filled)
+    name = "_".join(filled.get(part, part) for part in parts)
+    return f"{name}[{rest}]" if len(filled) < len(labels) else name
 
 
 class StatementCompiler:
@@ -115,15 +131,25 @@ class StatementCompiler:
 
     def _family(self) -> Iterator[tuple[str, Scope]]:
         axes = [axis for family in self.statement.parts("family") for axis in subtrees(family)]
-        if prod(len(subtrees(axis)) for axis in axes) > limits.FAMILY:
+        choices = [self._members(axis) for axis in axes]
+        if prod(map(len, choices)) > limits.FAMILY:
             raise TooBig(f"this family has more than {limits.FAMILY:,} features")
         names = [str(token(axis)) for axis in axes]
-        for members in product(*map(subtrees, axes)):
-            meanings = [self.lowering.meaning(member, self.scope) for member in members]
-            labels = ",".join(self.statement.source.excerpt(m).strip('"') for m in members)
-            bound = {**self.scope.bound, **dict(zip(names, meanings, strict=True))}
-            name = f"{self.statement.name}[{labels}]" if axes else self.statement.name
-            yield name, Scope(self.statement.source, bound)
+        for members in product(*choices):
+            labels = {name: label for name, (label, _) in zip(names, members, strict=True)}
+            bound = {name: meaning for name, (_, meaning) in zip(names, members, strict=True)}
+            scope = Scope(self.statement.source, {**self.scope.bound, **bound})
+            yield _member_name(self.statement.name, labels), scope
+
+    def _members(self, axis: Syntax) -> list[tuple[str, Meaning]]:
+        if trees := subtrees(axis):
+            source, meaning = self.statement.source, self.lowering.meaning
+            return [(source.excerpt(t).strip('"'), meaning(t, self.scope)) for t in trees]
+        try:
+            return self.lowering.functions(tokens(axis)[1], self.scope)
+        except building.Misfit as misfit:
+            self._report(tokens(axis)[1], str(misfit))
+            return []
 
     def _feature(self, scope: Scope) -> Expression:
         tree = subtrees(self.statement.parts("value")[0])[0]
@@ -140,7 +166,7 @@ class StatementCompiler:
         for part in self.statement.parts("nearest"):
             options["nearest"] = self._count(token(part))
         for part in self.statement.parts("weight"):
-            options["weight"] = float("".join(tokens(part)))
+            options["weight"] = self._weight(part)
         for part in self.statement.parts("extent"):
             options["extent"] = tuple(self._part(tree, types.WORD) for tree in subtrees(part))
         for part in self.statement.parts("best"):
@@ -157,11 +183,16 @@ class StatementCompiler:
         self._check_reading(expression)
         return expression
 
+    def _weight(self, clause: Syntax) -> float:
+        if abs(weight := float("".join(tokens(clause)))) >= 1e9:
+            self._report(clause, "expected a number from -999999999 to 999999999")
+        return weight
+
     def _count(self, number: Token) -> int:
         if not number.isdigit() or not 0 < len(number.lstrip("0")) < 10:
             self._report(number, "expected a whole number from 1 to 999999999")
             return 1
-        return int(number)
+        return int(number.lstrip("0"))
 
     def _examples(self, scope: Scope, expression: Expression) -> Iterator[Example]:
         for part in subtrees(self.statement.tree):

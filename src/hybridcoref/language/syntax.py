@@ -5,16 +5,19 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
 
-from lark import Lark, TextSlice, Token, UnexpectedInput, UnexpectedToken
+from lark import Lark, TextSlice, Token, Tree, UnexpectedInput, UnexpectedToken
 from lark.lark import PostLex
 
+from hybridcoref import limits
 from hybridcoref.files import GRAMMAR
 from hybridcoref.language.diagnostics import Diagnostic, Place, Source, Syntax, suggestion
 
 _STATEMENT_START = re.compile(r"^(?=[^\s#)\]])", re.MULTILINE)
 _BLANK = re.compile(r"(?:\s+|#[^\n]*)*+")
 _WORD = re.compile(r"\w+|\S")
-_ESCAPE = re.compile(r"\\(.)|\s*\n\s*")
+_ESCAPE = re.compile(r"\\(.)|\s+")
+_HEADING = re.compile(r"(?!override|extend|disable)\w+\s+(\w+)")
+UNPARSED = "unparsed"
 _SLIPS = {
     "=": "to compare, write ==",
     "&": "write and",
@@ -50,13 +53,20 @@ def parser() -> Lark:
 
 
 def parse_statements(source: Source, mistakes: list[Diagnostic]) -> Iterator[Syntax]:
+    """One with a mistake keeps only its name, so that its uses are not reported too."""
     starts = [match.start() for match in _STATEMENT_START.finditer(source.text)]
     for start, end in pairwise([0, *starts, len(source.text)]):
-        if not _BLANK.fullmatch(source.text, start, end):
-            try:
-                yield parser().parse(TextSlice(source.text, start, end), "statement")
-            except UnexpectedInput as error:
-                mistakes.append(_named(error, source, start))
+        if _BLANK.fullmatch(source.text, start, end):
+            continue
+        try:
+            yield parser().parse(TextSlice(source.text, start, end), "statement")
+        except UnexpectedInput as error:
+            mistakes.append(mistake := _named(error, source, start))
+            if len(mistakes) > limits.SYNTAX_ERRORS:
+                mistakes[-1] = Diagnostic(mistake.place, "too many mistakes; the rest is not read")
+                return
+            if heading := _HEADING.match(source.text, start, end):
+                yield Tree(UNPARSED, [Token("NAME", heading[1])])
 
 
 def parse_expression(source: Source, mistakes: list[Diagnostic]) -> Syntax | None:
@@ -71,7 +81,9 @@ def unquoted(token: str) -> str:
     """A string's value. A line break and the indentation around it are one space."""
 
     def replacement(match: re.Match[str]) -> str:
-        return " " if match[1] is None else {"n": "\n", "t": "\t"}.get(match[1], match[1])
+        if match[1] is None:
+            return " " if "\n" in match[0] else match[0]
+        return {"n": "\n", "t": "\t"}.get(match[1], match[1])
 
     return _ESCAPE.sub(replacement, token[1:-1])
 

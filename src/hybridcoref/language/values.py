@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from hybridcoref import limits
 from hybridcoref.language import types
 
 Column = NDArray[Any]
 FALSE, MAYBE, TRUE = 0, 1, 2
 _UNKNOWNS = {"b": MAYBE, "d": np.nan}
-_TRUTHS = {False: FALSE, None: MAYBE, True: TRUE}
 
 
 def truth(holds: Column, unknown: Column | None = None) -> Column:
@@ -41,6 +41,12 @@ def is_unknown(column: Column) -> Column:
 def padded(column: Column) -> Column:
     """The column with an unknown last row, which is what the index -1 then finds."""
     return np.concatenate((column, np.array([unknown_like(column)], column.dtype)))
+
+
+def built(separator: str, pieces: Sequence[str]) -> str | None:
+    """The pieces as one string. It is unknown past a limit, so that rules cannot fill memory."""
+    size = sum(map(len, pieces)) + len(separator) * (len(pieces) - 1)
+    return separator.join(pieces) if size <= limits.BUILT_STRING else None
 
 
 def ranges(starts: Column, counts: Column) -> Column:
@@ -172,7 +178,7 @@ class Vocabulary:
             unknown = np.array([value is None for value in values], bool)
             return Bag.packed(counts, self.encode(items, types.item_of(type_)), unknown)
         if type_ == types.TRUTH:
-            return np.array([_TRUTHS[value] for value in values], np.int8)
+            return np.array([MAYBE if v is None else TRUE if v else FALSE for v in values], np.int8)
         if type_ == types.NUMBER:
             return np.array(values, np.float64)
         if type_ in types.ENTITIES:

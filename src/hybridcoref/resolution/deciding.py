@@ -26,9 +26,8 @@ def run_first_pass(case: Case, scorer: Scorer | None, profile: Profile) -> None:
 
 def _link(case: Case, chains: Chains, scores: Column, profile: Profile) -> None:
     # With no scorer, a long chain would win by pooling scores that say nothing.
-    linking = (
-        "best" if (profile.learner, profile.linking) == ("none", "chains") else profile.linking
-    )
+    pools_nothing = profile.learner == "none" and profile.linking == "chains"
+    linking = "best" if pools_nothing else profile.linking
     link_scored(chains, case.candidates, scores, linking, profile.threshold)
 
 

@@ -1,6 +1,7 @@
 """Runs `forbid`, `join` and `link`."""
 
 from collections.abc import Iterator
+from heapq import merge
 
 import numpy as np
 
@@ -18,10 +19,25 @@ def forbid(rule: Rule, engine: Engine, mentions: Column, chains: Chains) -> None
 
 
 def join(rule: Rule, engine: Engine, mentions: Column, chains: Chains) -> None:
-    if matches := match_classes(engine, rule.expression, mentions):
-        for pairs in matches.spanning_pairs():
-            for anaphor, antecedent in pairs.rows():
-                chains.link(anaphor, antecedent, rule=rule)
+    if not (matches := match_classes(engine, rule.expression, mentions)):
+        return
+    rows = (row for pairs in matches.spanning_pairs() for row in pairs.rows())
+    blocked = sum(not chains.link(*row, rule=rule) for row in rows)
+    if blocked:  # then those few pairs no longer stand for all the others
+        for anaphors, antecedents in matches.members():
+            _join_each(rule, anaphors, antecedents, chains)
+
+
+def _join_each(rule: Rule, anaphors: list[int], antecedents: list[int], chains: Chains) -> None:
+    """Try each anaphor with the nearest of the antecedents in each chain before it."""
+    earlier: list[int] = []
+    for mention, is_antecedent in merge(((m, 0) for m in anaphors), ((m, 1) for m in antecedents)):
+        if is_antecedent:
+            earlier.append(mention)
+            continue
+        earlier = sorted({chains.owners[other]: other for other in earlier}.values())
+        for antecedent in reversed(earlier):
+            chains.link(mention, antecedent, rule=rule)
 
 
 def link(rule: Rule, engine: Engine, mentions: Column, chains: Chains, settled: Column) -> None:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import groupby
-from math import exp
+from math import exp, tanh
 from operator import itemgetter
 
 import numpy as np
@@ -18,7 +18,7 @@ NEGLIGIBLE = -4.0  # a candidate this far below "no antecedent" hardly adds to a
 
 
 def closest_first(candidates: Candidates, chains: Chains, threshold: float) -> Choices:
-    return ((m, 1 / (1 + exp(-score))) for m, score in candidates if score > threshold)
+    return ((m, (1 + tanh(score / 2)) / 2) for m, score in candidates if score > threshold)
 
 
 def best_first(candidates: Candidates, chains: Chains, threshold: float) -> Choices:

@@ -27,6 +27,12 @@ class Classes:
     def rows(self) -> Iterator[tuple[int, int]]:
         return zip(self.members.tolist(), self.names.tolist(), strict=True)
 
+    def lists(self) -> dict[int, list[int]]:
+        members: dict[int, list[int]] = {}
+        for member, name in self.rows():
+            members.setdefault(name, []).append(member)
+        return members
+
     def bag(self, names: Column) -> Bag:
         """The members of each named class."""
         order = self.names.argsort(kind="stable")
@@ -55,6 +61,11 @@ class ClassMatches:
         yield Pairs(anaphors, classes)
         rows, antecedents = self.antecedents.bag(first).flat()
         yield Pairs(last.take(rows), antecedents).select(antecedents < last.take(rows))
+
+    def members(self) -> Iterator[tuple[list[int], list[int]]]:
+        """The anaphors and the antecedents of each matching pair of classes, in text order."""
+        sides = self.anaphors.lists(), self.antecedents.lists()
+        return ((sides[0][later], sides[1][earlier]) for later, earlier in self.pairs.rows())
 
 
 def match_classes(engine: Engine, condition: Expression, mentions: Column) -> ClassMatches | None:
@@ -87,23 +98,22 @@ def _classes(engine: Engine, condition: Expression, role: Expression, members: C
     """For each member, the first in the given order of which the condition reads the same."""
     if singles_out(condition, role):
         return members
-    readings = _readings(condition, role)
-    frame = engine.over(role, members)
-    columns = [engine.tables.numbered(frame[reading], reading.type) for reading in readings]
+    frame, values = engine.over(role, members), readings(condition, role)
+    columns = [engine.tables.numbered(frame.whole(value), value.type) for value in values]
     firsts, numbers = distinct_rows([np.zeros_like(members), *columns])
     return members.take(firsts).take(numbers)
 
 
 def singles_out(condition: Expression, role: Expression) -> bool:
     """Whether it reads words, nodes or mentions, so that hardly any two mentions are alike."""
-    readings = _readings(condition, role)
-    return any(entity in reading.type for reading in readings for entity in types.ENTITIES)
+    values = readings(condition, role)
+    return any(entity in value.type for value in values for entity in types.ENTITIES)
 
 
 @lru_cache(maxsize=16384)
-def _readings(expression: Expression, role: Expression) -> frozenset[Expression]:
+def readings(expression: Expression, role: Expression) -> frozenset[Expression]:
     """The largest parts that read this mention and nothing else."""
     if expression.free == {role}:
         return frozenset([expression])
     parts = (arg for arg in expression.args if role in arg.free)
-    return frozenset().union(*(_readings(part, role) for part in parts))
+    return frozenset().union(*(readings(part, role) for part in parts))

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator
 
 from hybridcoref.language.diagnostics import Diagnostic
-from hybridcoref.language.engine.classes import singles_out
+from hybridcoref.language.engine.classes import readings, singles_out
 from hybridcoref.language.engine.planning import Plan, pair_plans, plan
 from hybridcoref.language.expression import ALWAYS, ANTECEDENT, Expression, walk
 from hybridcoref.language.program import Rule
 
+_POSITIONS = ("index", "sentence", "paragraph")
 _ADVICE = (
     "so it will be slow on a book. Add an equality, or a limit such as "
     "anaphor.sentence - antecedent.sentence <= 5"
@@ -33,11 +34,18 @@ def _tries_every_pair(rule: Rule) -> bool:
     if rule.kind not in ("consider", "forbid", "join", "link"):
         return False
     plans = pair_plans(rule.candidacy)
-    if rule.ranking or (rule.kind == "consider" and rule.nearest is None):
-        return not all(branch.indexed for branch in plans)
-    if rule.kind in ("forbid", "join") and not singles_out(rule.expression, ANTECEDENT):
-        return False
-    return any(map(_unindexed, plans))
+    if rule.kind in ("forbid", "join"):
+        if not _tells_mentions_apart(rule.expression):
+            return False
+    elif not rule.ranking and (rule.kind == "link" or rule.nearest):
+        return any(map(_unindexed, plans))
+    return not all(branch.looks_back_little for branch in plans)
+
+
+def _tells_mentions_apart(condition: Expression) -> bool:
+    """Whether a longer text has ever more classes of antecedents."""
+    places = (value.name in _POSITIONS for value in readings(condition, ANTECEDENT))
+    return singles_out(condition, ANTECEDENT) or any(places)
 
 
 def _unindexed(search: Plan) -> bool:

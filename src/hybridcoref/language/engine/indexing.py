@@ -50,7 +50,7 @@ def _keyed(frame: "Frame", items: "Frame", places: Column, plan: Plan) -> tuple[
     """The places with known keys, a code for each one's keys, and the code that each row wants."""
     columns = []
     for inner, outer in reversed(plan.keys):  # a collection is last, and it multiplies the places
-        keys = items[inner].take(places)
+        keys = items.whole(inner).take(places)
         if isinstance(keys, Bag):
             rows, keys = keys.flat()
             places = places.take(rows)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache, reduce
+from itertools import chain, islice
 
 from hybridcoref.language import types
 from hybridcoref.language.expression import (
@@ -18,6 +19,8 @@ from hybridcoref.language.expression import (
 
 Sides = tuple[Expression, Expression]  # one that reads only the item, and one that does not read it
 _ZERO = constant(0.0, types.NUMBER)
+_TERMS = 16  # of a sum that may become a floor
+_CHOICES = 8  # conditions with `or` that are tried as a way to split the search
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,11 @@ class Plan:
     @property
     def indexed(self) -> bool:
         return bool(self.keys or self.floors)
+
+    @property
+    def looks_back_little(self) -> bool:
+        """Whether it leaves out early items. A floor on minus a position leaves out late ones."""
+        return bool(self.keys) or any(inner.name == "+" for inner, _ in self.floors)
 
 
 @lru_cache(maxsize=4096)
@@ -60,7 +68,8 @@ def pair_plans(condition: Expression) -> tuple[Plan, ...]:
     if whole.indexed or whole.residual is ALWAYS:
         return (whole,)
     parts = operands("and", condition)
-    for choice in operands("and", whole.residual):
+    choices = (part for part in operands("and", whole.residual) if part.op == "or")
+    for choice in islice(choices, _CHOICES):
         rest = [part for part in parts if part is not choice]
         plans = [_pair_plan(connect("and", [*rest, option])) for option in operands("or", choice)]
         if all(branch.indexed or branch.residual is ALWAYS for branch in plans):
@@ -99,12 +108,10 @@ def _floors(part: Expression, item: Expression) -> Iterator[Sides]:
     if low.name == "abs":
         bounds = [(low.args[0], high), (call("-", _ZERO, low.args[0]), high)]
     for lesser, greater in bounds:
-        terms = [
-            *_terms(greater, "+", item),
-            *_terms(lesser, "-", item),
-        ]  # they add up to 0 or more
+        # The terms add up to 0 or more.
+        terms = list(islice(chain(_terms(greater, "+", item), _terms(lesser, "-", item)), _TERMS))
         inner = [(sign, term) for sign, term in terms if item in term.free]
-        if all(len(term.free) == 1 for _, term in inner):
+        if len(terms) < _TERMS and all(len(term.free) == 1 for _, term in inner):
             outer = [(_flipped(sign), term) for sign, term in terms if item not in term.free]
             yield _total(inner), _total(outer)
 
@@ -113,11 +120,12 @@ def _flipped(sign: str) -> str:
     return "+" if sign == "-" else "-"
 
 
-def _terms(number: Expression, sign: str, item: Expression) -> list[tuple[str, Expression]]:
+def _terms(number: Expression, sign: str, item: Expression) -> Iterator[tuple[str, Expression]]:
     if number.name not in ("+", "-") or item not in number.free or len(number.free) == 1:
-        return [(sign, number)]
-    second = sign if number.name == "+" else _flipped(sign)
-    return _terms(number.args[0], sign, item) + _terms(number.args[1], second, item)
+        yield sign, number
+    else:
+        yield from _terms(number.args[0], sign, item)
+        yield from _terms(number.args[1], sign if number.name == "+" else _flipped(sign), item)
 
 
 def _total(terms: list[tuple[str, Expression]]) -> Expression:

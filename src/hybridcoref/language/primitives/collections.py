@@ -74,9 +74,10 @@ def _reduced(operation: np.ufunc, numbers: Bag, empty: float) -> Column:
     starts = numbers.starts.take(order)
     bounds = np.stack((starts, starts + numbers.counts.take(order)), axis=1).ravel()
     result = np.empty(len(numbers))
-    result[order] = operation.reduceat(padded(numbers.items), bounds)[::2]
+    with np.errstate(all="ignore"):
+        result[order] = operation.reduceat(padded(numbers.items), bounds)[::2]
     result[numbers.counts == 0] = empty
-    result[numbers.unknown] = np.nan
+    result[numbers.unknown | np.isinf(result)] = np.nan
     return result
 
 

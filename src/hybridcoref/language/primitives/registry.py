@@ -82,6 +82,8 @@ def primitive(
         if hints.keys() != {*inspect.signature(function).parameters, "return"}:
             raise TypeError(f"{function.__name__}: annotate every parameter and the result")
         result = _type_of(hints.pop("return"), batched)
+        if not hints:
+            raise TypeError(f"{function.__name__}: a primitive needs a parameter")
         on_columns = Tables in hints.values()
         parameters = {key: _type_of(h, batched) for key, h in hints.items() if h is not Tables}
         batch = function if batched else partial(_one_by_one, function, list(hints.values()))

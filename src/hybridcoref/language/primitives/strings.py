@@ -10,6 +10,7 @@ from rapidfuzz.distance import LCSseq, Levenshtein
 from rapidfuzz.process import cpdist
 
 from hybridcoref.language.primitives.registry import Numbers, Truths, primitive
+from hybridcoref.language.values import built
 
 _PUNCTUATION = re.compile(r"[^\w\s]|_")
 
@@ -96,20 +97,20 @@ def split(text: str) -> list[str]:
 
 
 @primitive()
-def concat(pieces: list[str | None]) -> str:
+def concat(pieces: list[str | None]) -> str | None:
     """The known strings run together, as in initials."""
-    return "".join(filter(None, pieces))
+    return built("", list(filter(None, pieces)))
 
 
 @primitive()
-def spaced(pieces: list[str | None]) -> str:
+def spaced(pieces: list[str | None]) -> str | None:
     """The known strings with spaces between them."""
-    return " ".join(filter(None, pieces))
+    return built(" ", list(filter(None, pieces)))
 
 
 @primitive("+", batched=True)
-def joined(left: Sequence[str], right: Sequence[str]) -> Sequence[str]:
-    return list(map(str.__add__, left, right))
+def joined(left: Sequence[str], right: Sequence[str]) -> Sequence[str | None]:
+    return [built("", pieces) for pieces in zip(left, right, strict=True)]
 
 
 @primitive()
