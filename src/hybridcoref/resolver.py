@@ -82,6 +82,13 @@ def rule_sources(profile: Profile, rules: Iterable[RuleFile] | RuleFile) -> list
     return [*(path for path in profile.added_rules if path.name not in names), *sources]
 
 
+def with_borrowed_scorer(model: Model, profile: Profile) -> Model:
+    if not profile.scorer:
+        return model
+    lender = Model.load(read_profile(profile.scorer).model)
+    return Model(lender.scorers, {**lender.learned_lists, **model.learned_lists})
+
+
 def assemble(
     profile: str | Path | Profile = "default",
     rules: Iterable[RuleFile] | RuleFile = (),
@@ -94,6 +101,7 @@ def assemble(
     scored = profile.learner != "none"
     model = Model.load(profile.model) if scored or profile.model.exists() else Model()
     model = model if scored else Model((), model.learned_lists)  # rules alone may read those
+    model = with_borrowed_scorer(model, profile)
     added = rule_sources(profile, rules)
     program = compile_rules(profile.sources, added, model.learned_lists, thesaurus=profile.thesaurus)
     stale = [d.name for d in program.detectors if not d.matches(model.learned_lists.get(d.name))]

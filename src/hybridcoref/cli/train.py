@@ -51,7 +51,7 @@ def train(
     keys = read_corpus(corpus, encoding)
     settings = with_thesaurus(read_profile(profile_for(keys, profile)), thesaurus)
     if learner not in (None, settings.learner):
-        settings = replace(settings, learner=str(learner), learner_options={})
+        settings = replace(settings, learner=str(learner), learner_options={}, scorer="")
     added = [path for path in rule_sources(settings, rules or ()) if isinstance(path, Path)]
     trainer = Trainer(settings, added, progress)
     trainer.check(keys, folds)

@@ -28,8 +28,9 @@ def check_output(folder: Path) -> None:
 
 def write_folder(trained: Resolver, added: Sequence[Path], folder: Path, data: list[str]) -> None:
     """A profile that is trained into its own folder gets only a new model."""
+    model = replace(trained.model, scorers=()) if trained.profile.scorer else trained.model
     with replacing(folder / MODEL_FILE) as scratch:
-        trained.model.save(scratch)  # first, since a full disk would stop the largest file
+        model.save(scratch)  # first, since a full disk would stop the largest file
         if not _is_described(trained.profile, added, folder):
             _describe(trained, added, folder, data)
 

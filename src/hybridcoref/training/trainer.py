@@ -14,7 +14,7 @@ from hybridcoref.language.program import Program
 from hybridcoref.profile import Profile
 from hybridcoref.resolution.case import Case
 from hybridcoref.resolution.deciding import run_first_pass
-from hybridcoref.resolver import Resolver
+from hybridcoref.resolver import Resolver, with_borrowed_scorer
 from hybridcoref.scoring.encoding import Coding
 from hybridcoref.scoring.model import Features, Model, Scorer, flat_order
 from hybridcoref.scoring.networks import Network
@@ -53,6 +53,9 @@ class Trainer:
         """`others` follow other conventions. The ranking network learns what they share."""
         profile = self.profile
         program = self.prepared(corpus)
+        if profile.scorer:
+            model = with_borrowed_scorer(Model((), program.names.learned), profile)
+            return Resolver(profile, program, model)
         corpora, features = [corpus, *others], program.features
         plain = {name: value for name, value in features.items() if not value.reads_chain}
         scorers = [self.scorer(self._cases(program, corpora, None), plain)]
