@@ -12,6 +12,7 @@ SYNTAX_ERRORS = 100  # in one file, after which the rest is not read
 MODEL_BYTES = 1_000_000_000  # unpacked
 CACHE_MEGABYTES = 500  # past this, the entries that were used longest ago are removed
 PROFILE_BYTES = 100_000
+ADAPTER_RANK = 1_024
 THESAURUS_LEAST_NOUNS = 100  # that are frequent enough to be compared
 THESAURUS_NOUNS = 30_000  # past this, the rarest are left out
 THESAURUS_PAIRS = 8_000_000  # counted for one measure; past this, the rarest are forgotten

@@ -19,6 +19,7 @@ from hybridcoref.language.sources import SUFFIX, exists, limited_text
 VERSION = 1
 SHIPPED = PACKAGE / "profiles"
 SETTINGS_FILE, MODEL_FILE, CARD_FILE = "profile.yaml", "model.npz", "MODEL_CARD.md"
+ADAPTERS_FILE = "encoder.safetensors"
 CHOICES = {
     "learner": ("ranking", "mlp", "maxent", "svm", "tree", "rules", "none"),
     "sampling": ("all", "soon"),
@@ -41,6 +42,10 @@ class Profile:
     window: int = 0  # sentences in which antecedents are sought, with the anaphor's; 0 is any
     linking: str = "chains"
     threshold: float = 0.0
+    encoder: str = ""  # a pretrained model's name on Hugging Face, or its folder
+    encoder_weight: float = 0.5  # its share of each score
+    encoder_options: dict[str, Any] = field(default_factory=dict)
+    adapters: Path = Path(ADAPTERS_FILE)  # what was trained on top of the encoder
     training_data: list[str] = field(default_factory=list)
 
     @property
@@ -97,6 +102,12 @@ def read_profile(
         settings["scorer"] = str(_locate(settings["scorer"], path.parent).resolve())
     if settings.get("thesaurus"):
         settings["thesaurus"] = _thesaurus(path.parent / settings["thesaurus"])
+    if "adapters" not in inherited or path.with_name(ADAPTERS_FILE).exists():
+        settings["adapters"] = path.with_name(ADAPTERS_FILE)
+    if settings.get("encoder") and exists(path.parent / settings["encoder"]):
+        settings["encoder"] = str((path.parent / settings["encoder"]).resolve())
+    if not 0 <= settings.get("encoder_weight", 0) <= 1:
+        raise ProfileError(f"{path}: encoder_weight must be from 0 to 1")
     settings["folder"] = path.parent
     return Profile(**inherited | settings)
 

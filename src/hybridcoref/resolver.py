@@ -12,11 +12,12 @@ from hybridcoref.analysis.parse import Parse
 from hybridcoref.analysis.parsing import from_doc, parse_documents
 from hybridcoref.analysis.pipeline import check_pipeline, load_pipeline
 from hybridcoref.document import Document, Mention
+from hybridcoref.encoder.base import base_folder
 from hybridcoref.language.compiler import RuleSource, RuleText, compile_rules
 from hybridcoref.language.program import Program
 from hybridcoref.profile import Profile, read_profile, with_thesaurus
 from hybridcoref.resolution.case import Case
-from hybridcoref.resolution.deciding import decide
+from hybridcoref.resolution.deciding import Encoder, decide
 from hybridcoref.scoring.model import Model
 
 if TYPE_CHECKING:
@@ -37,6 +38,15 @@ class Resolver:
     @cached_property
     def nlp(self) -> "Language":
         return self.own_pipeline or load_pipeline(self.profile.pipeline)
+
+    @cached_property
+    def encoder(self) -> Encoder | None:
+        if not self.profile.encoder:
+            return None
+        base = base_folder(self.profile)  # this says what to install, before an import can fail
+        from hybridcoref.encoder.scorer import EncoderScorer
+
+        return EncoderScorer(base, self.profile.adapters)
 
     def __call__(self, text: "str | Document | Doc") -> Document:
         """The chains of a text. A spaCy Doc keeps its own parse."""
@@ -64,7 +74,7 @@ class Resolver:
     ) -> Case:
         """A parsed text with its chains, and all that led to them."""
         case = Case(self.program, document, parse, given, like)
-        decide(case, self.model, self.profile)
+        decide(case, self.model, self.profile, self.encoder)
         return case
 
 
@@ -125,5 +135,5 @@ def load(
 ) -> Resolver:
     """A resolver for a profile's name or folder, with any rule files and pipeline of your own."""
     resolver = assemble(profile, rules, nlp, thesaurus)
-    _ = resolver.nlp
+    _ = resolver.encoder, resolver.nlp
     return resolver

@@ -34,12 +34,16 @@ os._exit(0)
 logger = logging.getLogger("hybridcoref")
 
 
+def is_offline() -> bool:
+    return os.environ.get("HYBRIDCOREF_OFFLINE", "0") not in ("", "0")
+
+
 def cached_model(home: Path) -> Path:
     """The model's folder below `home`. It is fetched first if it is not there."""
     folder = home / f"{STOCK}-{VERSION}"
     if folder.is_dir():
         return folder
-    if os.environ.get("HYBRIDCOREF_OFFLINE", "0") not in ("", "0"):
+    if is_offline():
         raise PipelineError(
             f"{STOCK} is not installed or in {home}, and HYBRIDCOREF_OFFLINE forbids fetching it. "
             "Run `hybridcoref download --to DIR` on a machine that is online, "

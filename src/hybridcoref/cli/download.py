@@ -16,11 +16,19 @@ def download(
     profile: Annotated[str, typer.Option(help="A profile's name or folder.")] = "default",
 ) -> None:
     """Fetch everything that a profile needs, for use offline."""
-    from hybridcoref.analysis.fetch import cached_model
-    from hybridcoref.analysis.pipeline import stock_model
+    from hybridcoref.analysis.fetch import STOCK, cached_model
+    from hybridcoref.analysis.pipeline import load_pipeline, stock_model
+    from hybridcoref.encoder.base import base_folder
+    from hybridcoref.profile import read_profile
 
-    if to is None:
-        notify(f"Ready for use offline: {stock_model()}")
+    settings = read_profile(profile)
+    places = [str(base_folder(settings, to))] if settings.encoder else []
+    if settings.pipeline == STOCK:
+        places.append(stock_model() if to is None else str(cached_model(to)))
     else:
-        cached_model(to)
+        load_pipeline(settings.pipeline)  # a user's own cannot be fetched, only found missing
+        places.append(settings.pipeline)
+    if to is None:
+        notify(f"Ready for use offline: {', '.join(places)}")
+    else:
         notify(f"Ready. To work offline, set HYBRIDCOREF_HOME to {to.resolve()}")

@@ -37,6 +37,7 @@ def train(
 ) -> None:
     """Fit a scorer to a corpus. The output folder then works as a profile."""
     from hybridcoref.corpora import read_corpus
+    from hybridcoref.encoder.training import EncoderTrainer
     from hybridcoref.profile import CHOICES, read_profile, with_thesaurus
     from hybridcoref.resolver import rule_sources
     from hybridcoref.training.folder import check_output, write_folder
@@ -55,6 +56,9 @@ def train(
     added = [path for path in rule_sources(settings, rules or ()) if isinstance(path, Path)]
     trainer = Trainer(settings, added, progress)
     trainer.check(keys, folds)
+    if settings.encoder and folds is not None:
+        raise InputError("--folds would train an encoder for each fold. Use --profile default")
+    encoder = EncoderTrainer(settings, 1 + len(also or ()), progress) if settings.encoder else None
     corpora = [keys, *(read_corpus([path], encoding) for path in also or ())]
     main, *others = (parsed(documents, settings.pipeline) for documents in corpora)
     if folds is not None:
@@ -62,5 +66,8 @@ def train(
         view.show(report.signed(profile=settings.name, folds=str(folds)), as_json=as_json)
     if output:
         data = [str(path) for path in [*corpus, *(also or ())]]
-        write_folder(trainer.train(main, others), added, output, data)
+        trained = trainer.train(main, others)
+        if encoder:
+            encoder.train(trained.program, [main, *others], output)
+        write_folder(trained, added, output, data)
         notify(f"Trained. Use it with --profile {output}")

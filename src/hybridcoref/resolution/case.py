@@ -52,6 +52,7 @@ class Case:
         self._unskipped = np.ones(self.size, bool)
         self.settled = np.zeros(self.size, bool)  # given an antecedent by a `link`
         self.scores = np.zeros(0)  # of the candidates, once they are scored
+        self.encoder_scores = np.zeros(0)  # an encoder's part of those; empty without one
 
     def mention(self, number: int) -> Mention:
         found = self.tables.mention(number)

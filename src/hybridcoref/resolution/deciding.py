@@ -1,5 +1,7 @@
 """Scores what the hard rules leave open, and links it."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from hybridcoref.chains import Chains
@@ -9,18 +11,22 @@ from hybridcoref.resolution.case import Case
 from hybridcoref.resolution.linking import link_scored
 from hybridcoref.scoring.model import Model, Scorer
 
+Encoder = Callable[[Case], Column]  # a second opinion on each candidate pair
 
-def decide(case: Case, model: Model, profile: Profile) -> None:
+
+def decide(case: Case, model: Model, profile: Profile, encoder: Encoder | None = None) -> None:
     """Complete the chains of a case. If anything reads `.chain`, a first pass comes before."""
+    if encoder:
+        case.encoder_scores = profile.encoder_weight * encoder(case)
     if model.reads_chain or any(r.expression.reads_chain for r in case.program.of_kind("prefer")):
         run_first_pass(case, model.first, profile)
-    case.scores = _scores(case, model.final, first_pass=False)
+    case.scores = _scores(case, model.final, profile, first_pass=False)
     _link(case, case.chains, case.scores, profile)
 
 
 def run_first_pass(case: Case, scorer: Scorer | None, profile: Profile) -> None:
     chains = case.chains.copy()
-    _link(case, chains, _scores(case, scorer, first_pass=True), profile)
+    _link(case, chains, _scores(case, scorer, profile, first_pass=True), profile)
     case.tables.first_chains = np.array(chains.owners, np.intp)
 
 
@@ -31,12 +37,14 @@ def _link(case: Case, chains: Chains, scores: Column, profile: Profile) -> None:
     link_scored(chains, case.candidates, scores, linking, profile.threshold)
 
 
-def _scores(case: Case, scorer: Scorer | None, first_pass: bool) -> Column:
+def _scores(case: Case, scorer: Scorer | None, profile: Profile, first_pass: bool) -> Column:
     """With no scorer, only `prefer` can raise a pair above "no antecedent"."""
     scores = np.full(case.candidates.size, 0.0 if scorer else -1.0)
     for rows, frame in case.frames(case.candidates):
         if scorer:
             scores[rows] = scorer.score(frame)
+        if len(case.encoder_scores):
+            scores[rows] = (1 - profile.encoder_weight) * scores[rows] + case.encoder_scores[rows]
         for rule in case.program.of_kind("prefer"):
             if not (first_pass and rule.expression.reads_chain):
                 scores[rows] += rule.weight * (frame[rule.expression] == TRUE)

@@ -1,0 +1,1 @@
+"""A pretrained encoder's judgement of candidate pairs: the `accurate` profile's second scorer."""

@@ -1,0 +1,34 @@
+"""Where the encoder runs, and in which kind of number."""
+
+import os
+from typing import NamedTuple
+
+import torch
+
+from hybridcoref.errors import InputError
+
+
+class Hardware(NamedTuple):
+    device: torch.device
+    dtype: torch.dtype
+
+    def mixed_precision(self) -> torch.autocast:
+        return torch.autocast(self.device.type, torch.bfloat16, self.dtype == torch.bfloat16)
+
+
+def chosen_hardware() -> Hardware:
+    """The CPU, unless HYBRIDCOREF_DEVICE asks for another device. Emulated bfloat16 is slow."""
+    name = os.environ.get("HYBRIDCOREF_DEVICE", "").strip().lower() or "cpu"
+    try:
+        device = torch.device(name)
+        torch.zeros(1, device=device).item()
+    except (RuntimeError, AssertionError, ImportError) as error:
+        cause = str(error).partition("\n")[0].partition(". ")[0]
+        advice = "Give cpu, or a GPU that this build of torch can use, such as cuda or cuda:1"
+        raise InputError(f"HYBRIDCOREF_DEVICE is {name}: {cause}. {advice}") from None
+    if device.type == "cpu":
+        abilities = torch.cpu.get_capabilities()
+        native = abilities.get("avx512_bf16") or abilities.get("amx_bf16")
+    else:
+        native = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+    return Hardware(device, torch.bfloat16 if native else torch.float32)
