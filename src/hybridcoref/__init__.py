@@ -5,8 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 from hybridcoref.document import Chain, Document, Link, Mention, Region
 from hybridcoref.errors import HybridcorefError
+from hybridcoref.rewrite import Edit, Rewrite
 
 if TYPE_CHECKING:
+    from hybridcoref.inputs.dialogue import dialogue
+    from hybridcoref.inputs.entities import Entity
+    from hybridcoref.inputs.markdown import markdown
     from hybridcoref.language.compiler import RuleText
     from hybridcoref.language.primitives import primitive
     from hybridcoref.resolver import Resolver, load
@@ -14,18 +18,26 @@ if TYPE_CHECKING:
 __all__ = [
     "Chain",
     "Document",
+    "Edit",
+    "Entity",
     "HybridcorefError",
     "Link",
     "Mention",
     "Region",
     "Resolver",
+    "Rewrite",
     "RuleText",
+    "dialogue",
     "load",
+    "markdown",
     "primitive",
 ]
 
 # Imported on first use, so that the command line starts without NumPy.
 _HOMES = {
+    "dialogue": "inputs.dialogue",
+    "Entity": "inputs.entities",
+    "markdown": "inputs.markdown",
     "Resolver": "resolver",
     "load": "resolver",
     "RuleText": "language.compiler",

@@ -23,3 +23,11 @@ class PipelineError(HybridcorefError):
 
 class TrainingError(HybridcorefError):
     """Nothing can be learned from the corpus."""
+
+
+class DocumentError(HybridcorefError):
+    """One document of many cannot be resolved."""
+
+
+class ClusterError(HybridcorefError):
+    """A Dask cluster cannot be reached or used."""

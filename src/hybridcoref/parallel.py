@@ -1,47 +1,140 @@
-"""Resolves documents in several processes, in their order and in bounded memory."""
+"""Resolves batches of documents here or on workers: in order, and in bounded memory."""
 
+import multiprocessing
+import os
+import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import closing
 from functools import partial
-from itertools import chain
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from hybridcoref.analysis.parsing import batches
+from hybridcoref.analysis.parse import Parse
+from hybridcoref.analysis.parsing import parse_documents
+from hybridcoref.corpora import place_of
 from hybridcoref.document import Document
+from hybridcoref.errors import DocumentError, PipelineError
 
 if TYPE_CHECKING:
     from hybridcoref.resolver import Resolver
 
-Task = TypeVar("Task")
-Result = TypeVar("Result")
-_work: list[Callable[[Any], Any]] = []  # in a worker, its own
+T = TypeVar("T")
+Batch = list[Document]
+Finish = Callable[[Document, Parse], T]  # what a worker makes of each resolved document
+Results = list[T | DocumentError]  # one for each document of a batch
 
 
-def in_processes(
-    resolver: "Resolver", documents: Iterable[Document], jobs: int
-) -> Iterator[Document]:
-    return chain.from_iterable(mapped(partial(_resolve, resolver), batches(documents), jobs))
+class WorkerLost(Exception):
+    """The process that had the batch died."""
 
 
-def mapped(work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int) -> Iterator[Result]:
-    """As `map`. Each process is sent `work` once, so it may be large."""
-    if jobs == 1:
-        yield from map(work, tasks)
+class Workers(Protocol):
+    @property
+    def size(self) -> int: ...
+
+    def submit(self, finish: Finish[T], batch: Batch) -> Callable[[], Results[T]]:
+        """Start on a batch. The result waits for it, and may raise WorkerLost."""
+
+    def close(self) -> None: ...
+
+
+def resolve_batch(resolver: "Resolver", finish: Finish[T], batch: Batch) -> Results[T]:
+    """A document that fails does not take the others with it."""
+    try:
+        parsed = parse_documents(resolver.fresh_nlp(), batch)
+        return [finish(resolver.resolve(document, parse), parse) for document, parse in parsed]
+    except PipelineError:
+        raise
+    except Exception as error:
+        if len(batch) > 1:
+            return [result for one in batch for result in resolve_batch(resolver, finish, [one])]
+        failure = DocumentError(f"{place_of(batch[0])}: {str(error) or type(error).__name__}")
+        failure.__cause__ = error
+        return [failure]
+
+
+def resolve_batches(
+    resolver: "Resolver", finish: Finish[T], batches: Iterable[Batch], workers: Workers | None
+) -> Iterator[Results[T]]:
+    """Workers get the batches that one process would, so that their results are the same."""
+    if workers is None:
+        yield from (resolve_batch(resolver, finish, batch) for batch in batches)
         return
-    pending: deque[Future[Result]] = deque()
-    with ProcessPoolExecutor(jobs, initializer=_work.append, initargs=(work,)) as pool:
-        for task in tasks:
-            pending.append(pool.submit(_do, task))
-            if len(pending) > 2 * jobs:
-                yield pending.popleft().result()
+    pending: deque[Callable[[], Results[T]]] = deque()
+    with closing(workers):
+        for batch in batches:
+            pending.append(partial(_results, workers, finish, batch, workers.submit(finish, batch)))
+            while len(pending) > 4 * workers.size:
+                yield pending.popleft()()
         while pending:
-            yield pending.popleft().result()
+            yield pending.popleft()()
 
 
-def _do(task: Any) -> Any:
-    return _work[-1](task)
+def _results(
+    workers: Workers, finish: Finish[T], batch: Batch, wait: Callable[[], Results[T]]
+) -> Results[T]:
+    """A lost batch is tried twice more, and then a document at a time, to find the one at fault."""
+    for tries_left in (2, 1, 0):
+        try:
+            return wait()
+        except WorkerLost:
+            if tries_left:
+                wait = workers.submit(finish, batch)
+    if len(batch) == 1:
+        return [DocumentError(f"{place_of(batch[0])}: its worker died. Is memory short?")]
+    singles = (_results(workers, finish, [one], workers.submit(finish, [one])) for one in batch)
+    return [result for results in singles for result in results]
 
 
-def _resolve(resolver: "Resolver", documents: list[Document]) -> list[Document]:
-    return list(resolver.pipe(documents))
+class Processes:
+    """A pool on this machine, which starts again when one of its processes dies."""
+
+    def __init__(self, resolver: "Resolver", size: int) -> None:
+        self._resolver, self.size = resolver, size
+        self._pool: ProcessPoolExecutor | None = None
+
+    def submit(self, finish: Finish[T], batch: Batch) -> Callable[[], Results[T]]:
+        if self._pool is None:
+            _ = self._resolver.nlp  # fetched once, and inherited where processes are forked
+            self._pool = ProcessPoolExecutor(self.size, None, _start, (self._resolver,))
+        try:
+            return partial(_waited, self._pool.submit(_work, finish, batch))
+        except BrokenExecutor:
+            self.close()
+            return self.submit(finish, batch)
+
+    def close(self) -> None:
+        if self._pool is not None:
+            self._pool.shutdown(cancel_futures=True)
+            self._pool = None
+
+
+def _waited(future: Future[T]) -> T:
+    try:
+        return future.result()
+    except BrokenExecutor:
+        raise WorkerLost from None
+
+
+_resolvers: list["Resolver"] = []  # in a worker, its own
+
+
+def _start(resolver: "Resolver") -> None:
+    from threadpoolctl import threadpool_limits
+
+    _resolvers.append(resolver)
+    threadpool_limits(1)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it without a traceback
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    parent: Any = multiprocessing.parent_process()
+    parent.join()
+    os._exit(1)
+
+
+def _work(finish: Finish[T], batch: Batch) -> Results[T]:
+    return resolve_batch(_resolvers[-1], finish, batch)

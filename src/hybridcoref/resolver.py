@@ -1,29 +1,41 @@
 """The resolver: a profile's rules, model and pipeline, ready to be called on texts."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+import weakref
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
 
+from hybridcoref import limits
 from hybridcoref.analysis.parse import Parse
-from hybridcoref.analysis.parsing import from_doc, parse_documents
+from hybridcoref.analysis.parsing import batches, from_doc, parse_documents
 from hybridcoref.analysis.pipeline import check_pipeline, load_pipeline
-from hybridcoref.document import Document, Mention
+from hybridcoref.bundle import Bundle, unpack
+from hybridcoref.cluster import Cluster
+from hybridcoref.document import Document, Mention, Span, check_confidence
 from hybridcoref.encoder.base import base_folder
+from hybridcoref.errors import DocumentError, InputError, ProfileError
+from hybridcoref.inputs.dialogue import Turn, dialogue, transcript_regions
+from hybridcoref.inputs.entities import Entities, entity_rules
 from hybridcoref.language.compiler import RuleSource, RuleText, compile_rules
 from hybridcoref.language.program import Program
+from hybridcoref.parallel import Processes, Results, Workers, resolve_batches
 from hybridcoref.profile import Profile, read_profile, with_thesaurus
 from hybridcoref.resolution.case import Case
 from hybridcoref.resolution.deciding import Encoder, decide
+from hybridcoref.resolution.phrasing import phrasing_of
 from hybridcoref.scoring.model import Model
 
 if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
+Text = str | Document | Sequence[Turn]
 RuleFile = str | PathLike[str] | RuleText
 logger = logging.getLogger("hybridcoref")
 
@@ -34,6 +46,8 @@ class Resolver:
     program: Program
     model: Model
     own_pipeline: "Language | None" = None
+    min_confidence: float | None = None
+    bundle: Bundle | None = field(default=None, repr=False)
 
     @cached_property
     def nlp(self) -> "Language":
@@ -48,22 +62,61 @@ class Resolver:
 
         return EncoderScorer(base, self.profile.adapters)
 
-    def __call__(self, text: "str | Document | Doc") -> Document:
-        """The chains of a text. A spaCy Doc keeps its own parse."""
-        if not isinstance(text, str | Document) and hasattr(text, "has_annotation"):
-            return self.case(Document(text.text), from_doc(text)).result()
-        return next(self.pipe([_document(text)]))
+    def __call__(self, text: "Text | Doc", mentions: Iterable[Span] | None = None) -> Document:
+        """The chains of a text, or of just these spans of it. A spaCy Doc keeps its own parse."""
+        parsed: Any = text if hasattr(text, "has_annotation") else None
+        document = _document(text if parsed is None else parsed.text)
+        if mentions is not None:
+            document = document.with_mentions(mentions)
+        if parsed is not None:
+            return self.resolve(document, from_doc(parsed))
+        return self.resolve(*next(parse_documents(self.fresh_nlp(), [document])))
 
-    def pipe(self, texts: Iterable[str | Document], jobs: int = 1) -> Iterator[Document]:
-        """The chains of many texts: lazily, in their order, and in `jobs` processes."""
+    def pipe(
+        self,
+        texts: Iterable[Text],
+        jobs: int = 1,
+        *,
+        client: Any = None,
+        on_error: Callable[[DocumentError], object] | None = None,
+    ) -> Iterator[Document]:
+        """The chains of many texts: lazily, in their order, in `jobs` processes or on Dask.
+
+        A text that fails raises its error, or else is left out and reported to `on_error`.
+        """
         if isinstance(texts, str):
             raise TypeError("pipe takes many texts. For one, call the resolver itself")
-        documents = map(_document, texts)
-        if jobs != 1:
-            from hybridcoref.parallel import in_processes
+        work, workers = batches(map(_document, texts)), self.workers(jobs, client)
+        return _documents(resolve_batches(self, _alone, work, workers), on_error)
 
-            return in_processes(self, documents, jobs)
-        return (self.case(*parsed).result() for parsed in parse_documents(self.nlp, documents))
+    def workers(self, jobs: int, client: Any = None) -> Workers | None:
+        if jobs < 1 or (jobs > 1 and client is not None):
+            raise InputError("jobs must be 1 or more, and cannot be combined with Dask")
+        if client is not None:
+            return Cluster(self, client)
+        return Processes(self, jobs) if jobs > 1 else None
+
+    def fresh_nlp(self) -> "Language":
+        """spaCy keeps every word that it meets, so on a long run ours is loaded again."""
+        if len(self.nlp.vocab.strings) > limits.PIPELINE_STRINGS:
+            del vars(self)["nlp"]
+        return self.nlp
+
+    def resolve(self, document: Document, parse: Parse) -> Document:
+        """A parsed document with its chains, ready to be rewritten."""
+        case = self.case(document, parse, document.given)
+        found = replace(case.result(), phrasing=phrasing_of(case))
+        return found.confident(self.min_confidence) if self.min_confidence else found
+
+    def to_bytes(self) -> bytes:
+        """Its settings, and the user's own rules and model, for `from_bytes`."""
+        if self.bundle is None:
+            raise ProfileError("this resolver is in memory alone. Save its profile, and load that")
+        return self.bundle.to_bytes()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Neither compiled rules nor our copy of the pipeline can be pickled.
+        return from_bytes, (self.to_bytes(), self.own_pipeline, self.min_confidence)
 
     def case(
         self,
@@ -79,9 +132,31 @@ class Resolver:
 
 
 def _document(text: object) -> Document:
+    if isinstance(text, list | tuple):
+        return dialogue(text)
     if not isinstance(text, str | Document):
         raise TypeError(f"expected a text, not {type(text).__name__}")
-    return Document(text) if isinstance(text, str) else text
+    document = Document(text) if isinstance(text, str) else text
+    if document.regions or document.source:
+        return document
+    return replace(document, regions=transcript_regions(document.text))
+
+
+def _alone(document: Document, parse: Parse) -> Document:
+    return document
+
+
+def _documents(
+    finished: Iterable[Results[Document]], on_error: Callable[[DocumentError], object] | None
+) -> Iterator[Document]:
+    for number, result in enumerate(chain.from_iterable(finished), 1):
+        if isinstance(result, Document):
+            yield result
+            continue
+        result.args = (f"text {number}: {result}",)
+        if on_error is None:
+            raise result
+        on_error(result)
 
 
 def rule_sources(profile: Profile, rules: Iterable[RuleFile] | RuleFile) -> list[RuleSource]:
@@ -104,6 +179,8 @@ def assemble(
     rules: Iterable[RuleFile] | RuleFile = (),
     nlp: "Language | None" = None,
     thesaurus: str | Path | None = None,
+    entities: Entities | None = None,
+    min_confidence: float | None = None,
 ) -> Resolver:
     """A resolver that loads its spaCy pipeline only when it first needs one."""
     profile = profile if isinstance(profile, Profile) else read_profile(profile)
@@ -112,8 +189,13 @@ def assemble(
     model = Model.load(profile.model) if scored or profile.model.exists() else Model()
     model = model if scored else Model((), model.learned_lists)  # rules alone may read those
     model = with_borrowed_scorer(model, profile)
+    check_confidence(min_confidence or 0)
     added = rule_sources(profile, rules)
-    program = compile_rules(profile.sources, added, model.learned_lists, thesaurus=profile.thesaurus)
+    if entities is not None:
+        added.append(entity_rules(entities))
+    program = compile_rules(
+        profile.sources, added, model.learned_lists, thesaurus=profile.thesaurus
+    )
     stale = [d.name for d in program.detectors if not d.matches(model.learned_lists.get(d.name))]
     if changed := list(dict.fromkeys(stale + model.differences(program.features))):
         options = "".join(f" --rules {source}" for source in added if isinstance(source, Path))
@@ -124,7 +206,18 @@ def assemble(
         )
     if nlp is not None:
         check_pipeline(nlp, "nlp")
-    return Resolver(profile, program, model, nlp)
+    bundle = Bundle.of(profile, added, program.files)
+    return Resolver(profile, program, model, nlp, min_confidence, bundle)
+
+
+def from_bytes(
+    data: bytes, nlp: "Language | None" = None, min_confidence: float | None = None
+) -> Resolver:
+    """The resolver whose `to_bytes` this is. Its files last as long as it does."""
+    folder = TemporaryDirectory(prefix="hybridcoref-")
+    resolver = assemble(*unpack(data, Path(folder.name)), nlp, min_confidence=min_confidence)
+    weakref.finalize(resolver, folder.cleanup)
+    return resolver
 
 
 def load(
@@ -132,8 +225,10 @@ def load(
     rules: Iterable[RuleFile] | RuleFile = (),
     nlp: "Language | None" = None,
     thesaurus: str | Path | None = None,
+    entities: Entities | None = None,
+    min_confidence: float | None = None,
 ) -> Resolver:
     """A resolver for a profile's name or folder, with any rule files and pipeline of your own."""
-    resolver = assemble(profile, rules, nlp, thesaurus)
+    resolver = assemble(profile, rules, nlp, thesaurus, entities, min_confidence)
     _ = resolver.encoder, resolver.nlp
     return resolver

@@ -1,14 +1,14 @@
 """Cutting a text into the clean passages that the parser reads, keeping every offset."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
 from hybridcoref.analysis.parse import Indexes
-from hybridcoref.document import Document
+from hybridcoref.document import Document, Region
 
 # spaCy's cost grows faster than the length of a passage, and than the length of a word.
 LONGEST_PASSAGE = 5000
@@ -35,17 +35,28 @@ class Passage:
 
 
 def passages(document: Document) -> Iterator[Passage]:
-    text = plain(document.text)
+    text = _without_markup(plain(document.text), document.regions)
+    regions = [region for region in document.regions if region.kind != "markup"]
     ignored = np.zeros(len(text), dtype=bool)
-    for region in document.regions:
+    for region in regions:
         if region.kind == "ignore":
             ignored[region.start : region.end] = True
     edges = {0, len(text)}
     edges.update(match.start() for match in BLANK_LINE.finditer(document.text))
-    edges.update(edge for region in document.regions for edge in (region.start, region.end))
+    edges.update(edge for region in regions for edge in (region.start, region.end))
     for start, end in pairwise(sorted(edges)):
         if (stretch := text[start:end].rstrip(" \xad")) and not ignored[start]:
             yield from _shortened(_respaced(stretch, start))
+
+
+def _without_markup(text: str, regions: Iterable[Region]) -> str:
+    """Markup becomes soft hyphens, which are dropped, so that the sentence goes on past it."""
+    pieces, done = [], 0
+    for start, end in sorted((r.start, r.end) for r in regions if r.kind == "markup"):
+        if end > done:
+            pieces += [text[done:start], "\xad" * (end - max(start, done))]
+            done = end
+    return "".join([*pieces, text[done:]])
 
 
 def plain(text: str) -> str:

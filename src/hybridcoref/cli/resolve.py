@@ -1,83 +1,135 @@
 """`hybridcoref resolve`"""
 
-import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
+from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from hybridcoref.cli.common import Encoding, console, printable, progress
+from hybridcoref.cli.common import BAD_INPUT, Encoding, console, counted, notify, progress
 from hybridcoref.cli.options import ProfileOption, RulesOption, ThesaurusOption
 from hybridcoref.errors import InputError
-from hybridcoref.files import decode, files_below, read_text
-
-if TYPE_CHECKING:
-    from hybridcoref.document import Document
 
 
 class Format(StrEnum):
     text = "text"
     jsonl = "jsonl"
+    resolved = "resolved"
+    html = "html"
     muc = "muc"
     conll = "conll"
     conllu = "conllu"
     brat = "brat"
 
 
+class Kind(StrEnum):
+    auto = "auto"
+    text = "text"
+    markdown = "markdown"
+    transcript = "transcript"
+    jsonl = "jsonl"
+
+
+class Group(StrEnum):
+    pronouns = "pronouns"
+    participants = "participants"
+    descriptions = "descriptions"
+    names = "names"
+    all = "all"
+
+
+class Failures:
+    def __init__(self) -> None:
+        self.count = 0
+
+    def __call__(self, message: str) -> None:
+        self.count += 1
+        notify(message)
+
+
 def resolve(
     paths: Annotated[list[Path], typer.Argument(help="Files, folders, or - for standard input.")],
-    format: Annotated[Format, typer.Option(case_sensitive=False)] = Format.text,
+    format: Annotated[
+        Format, typer.Option(case_sensitive=False, help="What to write.")
+    ] = Format.text,
     output: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write files into DIR, and print nothing.")
+        Path | None,
+        typer.Option(help="A folder, or one file such as all.jsonl. A killed run resumes."),
     ] = None,
     profile: ProfileOption = None,
     rules: RulesOption = None,
     thesaurus: ThesaurusOption = None,
+    entities: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Known entities, in YAML.")
+    ] = None,
+    min_confidence: Annotated[
+        float | None, typer.Option(min=0, max=1, help="Leave out links that are less probable.")
+    ] = None,
+    replace: Annotated[
+        list[Group] | None,
+        typer.Option(help="What --format resolved replaces besides pronouns. Repeatable."),
+    ] = None,
+    input: Annotated[
+        Kind, typer.Option(case_sensitive=False, help="How to read the texts.")
+    ] = Kind.auto,
+    text_field: Annotated[str, typer.Option(help="Where a JSON record has its text.")] = "text",
+    id_field: Annotated[str, typer.Option(help="Where a JSON record has its id.")] = "id",
+    mentions_field: Annotated[
+        str | None, typer.Option(help="Where a JSON record has the only spans to link.")
+    ] = None,
     jobs: Annotated[int, typer.Option(min=1, help="How many processes to use.")] = 1,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on a Dask cluster that you trust.")
+    ] = None,
     encoding: Encoding = "utf-8",
 ) -> None:
-    """Find the chains of texts or corpus files."""
-    from hybridcoref.cli.text_view import text_view
-    from hybridcoref.corpora import render_all, write_corpus
+    """Find the chains of texts, JSON records or corpus files."""
+    from hybridcoref.cli.text_view import TextView
+    from hybridcoref.collection.job import Job
+    from hybridcoref.collection.reading import Reader
+    from hybridcoref.collection.records import Fields
+    from hybridcoref.collection.rendering import Renderer
+    from hybridcoref.collection.writing import Output, apart
+    from hybridcoref.corpora import format_of
     from hybridcoref.resolver import assemble
 
-    files = [found for path in paths for found in _files(path)]
-    profile = profile or ("muc" if format == Format.muc else "default")
-    resolver = assemble(profile, rules or (), thesaurus=thesaurus)
-    documents = (d for file in progress(files, "Resolving") for d in _documents(*file, encoding))
-    results = resolver.pipe(documents, jobs)
-    if output:
-        write_corpus(results, format, output, inputs=[path for path, _ in files])
-    elif format != Format.text:
-        for text in render_all(results, format):
-            sys.stdout.buffer.write(text.encode())
-    else:
-        for document in results:
-            if len(files) > 1:
-                console().print(printable(f"== {document.id}"), style="bold")
-            console().print(text_view(document), end="\n" * (len(files) > 1))
+    if replace and format != Format.resolved:
+        raise InputError("--replace needs --format resolved")
+    if output and any(path.is_dir() and path.resolve() == output.resolve() for path in paths):
+        raise InputError(f"{output}: is an input folder. Choose another output")
+    failures = Failures()
+    reader = Reader(failures, input.value, Fields(text_field, id_field, mentions_field), encoding)
+    files = reader.files(paths, output)
+    documents = reader.documents(files)
+    first = list(islice(documents, 2))
+    if not first and failures.count:
+        raise typer.Exit(BAD_INPUT)
+    if profile is None and "muc" in (format, *map(format_of, first)):
+        notify("For MUC SGML, the muc profile is used. --profile chooses another")
+        profile = "muc"
+    resolver = assemble(
+        profile or "default", rules or (), None, thesaurus, entities, min_confidence
+    )
+    view = TextView(titled=len(first) > 1, coloured=not output and console().is_terminal)
+    groups = ("pronouns", *(group.value for group in replace or ()))
+    renderer = Renderer(format.value, view, groups, min_confidence)
+    join = _page if format == Format.html else apart if format == Format.resolved else iter
+    documents = chain(first, documents)
+    if output or not console().is_terminal:  # or the bar would break into the results
+        single = len(files) == 1 or format_of(first[0]) == "jsonl" if first else True
+        documents = progress(documents, "Resolving", None if single else len(files))
+    read = [*(file.path for file in files), *resolver.program.files, *filter(None, [entities])]
+    target = output and Output(output, format.value, frozenset(path.resolve() for path in read))
+    Job(resolver, renderer, join, failures, jobs, scheduler).run(documents, target)
+    if failures.count:
+        notify(f"{counted(failures.count, 'input')} failed, and the rest are done")
+        raise typer.Exit(BAD_INPUT)
 
 
-def _files(path: Path) -> list[tuple[Path, Path]]:
-    """Each file with its name below the folder that was given."""
-    if path.is_dir():
-        return [(file, file.relative_to(path)) for file in files_below(path)]
-    if str(path) != "-" and not path.exists():
-        raise InputError(f"{path}: no such file or folder")
-    return [(path, Path("stdin" if str(path) == "-" else path.name))]
+def _page(lines: Iterable[str]) -> Iterator[str]:
+    from hybridcoref.corpora import read_documents
+    from hybridcoref.workbench.pages import document_page
 
-
-def _documents(path: Path, name: Path, encoding: str) -> Iterator["Document"]:
-    from hybridcoref.corpora import detect, read_documents
-    from hybridcoref.document import Document
-
-    if str(path) == "-":
-        text = decode(sys.stdin.buffer.read(), "standard input", encoding)
-    else:
-        text = read_text(path, encoding)
-    if detect(text):
-        yield from read_documents(text, path, name=name, encoding=encoding)
-    else:
-        yield Document(text, id=name.with_suffix("").as_posix())
+    yield document_page([document for line in lines for document in read_documents(line, "page")])

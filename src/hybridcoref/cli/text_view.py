@@ -1,11 +1,31 @@
 """A document for a person to read: each mention in brackets, with the number of its chain."""
 
+from dataclasses import dataclass
+from io import StringIO
+
+from rich.console import Console
 from rich.text import Text
 
 from hybridcoref.cli.common import printable
 from hybridcoref.document import Document
 
 COLOURS = ("cyan", "yellow", "green", "magenta", "bright_blue", "bright_red")
+
+
+@dataclass(frozen=True)
+class TextView:
+    titled: bool
+    coloured: bool
+
+    def __call__(self, document: Document) -> str:
+        view = text_view(document)
+        if self.titled:
+            view = Text.assemble((printable(f"== {document.id}\n"), "bold"), view, "\n")
+        if not self.coloured:
+            return view.plain
+        shown = StringIO()
+        Console(file=shown, force_terminal=True, soft_wrap=True).print(view, end="")
+        return shown.getvalue()
 
 
 def text_view(document: Document) -> Text:

@@ -160,6 +160,10 @@ def write(document: Document, losses: Losses, gold: bool) -> str:
         ],
         tokens=[_token_row(token) for token in document.tokens] if gold else None,
     )
+    return line_of(record)
+
+
+def line_of(record: object) -> str:
     line = json.dumps(record, ensure_ascii=False)
     return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n"
 

@@ -34,6 +34,10 @@ def render_all(documents: Iterable[Document], format: str, *, gold: bool = False
         if gold and format_of(document) != format:
             losses.update({k: n for k, n in _details(document).items() if k not in target.HOLDS})
         yield target.write(document, losses, gold)
+    report_losses(losses, format)
+
+
+def report_losses(losses: Losses, format: str) -> None:
     for kind, count in (+losses).items():
         logger.warning("%s cannot hold %s: %d", format, kind, count)
 
@@ -54,7 +58,7 @@ def write_corpus(
     documents = list(documents)
     files: dict[Path, list[str]] = defaultdict(list)
     for document, text in zip(documents, render_all(documents, format, gold=gold), strict=True):
-        path = folder / _file_name(document, format)
+        path = folder / file_name(document, format)
         if format == "brat":
             if path in files:
                 raise InputError(f"{place_of(document)} has the id of an earlier document")
@@ -75,7 +79,7 @@ def _files_read(documents: list[Document]) -> set[Path]:
     return texts | {source.origin.path for source in sources}
 
 
-def _file_name(document: Document, format: str) -> str:
+def file_name(document: Document, format: str) -> str:
     source = source_of(document)
     if source is None or format == "brat":
         return _safe_name(document.id or "document") + SUFFIXES[format]

@@ -15,6 +15,21 @@ PAIR_KINDS = ("consider", "forbid", "join", "link", "reject", "prefer")
 HARD_KINDS = ("skip", "forbid", "join", "link")
 # The defines that the program itself reads, with their types.
 HOOKS = {"name": types.STRING, "informativeness": types.NUMBER}
+# Those of the rewrite, which english/rewriting.rules explains.
+HOOKS |= {
+    "rewrite_group": types.STRING,
+    "rewrite_end": types.WORD,
+    "rewrite_tail": types.STRING,
+    "rewrite_possessive": types.TRUTH,
+    "rewrite_capital": types.TRUTH,
+    "rewrite_number": types.STRING,
+    "rewrite_voice": types.CATEGORY,
+    "wording_words": types.collection_of(types.STRING),
+    "wording_rank": types.NUMBER,
+    "wording_possessive": types.STRING,
+    "wording_number": types.STRING,
+    "wording_voice": types.CATEGORY,
+}
 
 
 @dataclass(frozen=True)
