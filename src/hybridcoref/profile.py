@@ -42,6 +42,8 @@ class Profile:
     window: int = 0  # sentences in which antecedents are sought, with the anaphor's; 0 is any
     linking: str = "chains"
     threshold: float = 0.0
+    calibration_slope: float = 1.0  # these two correct the log-odds of each link's probability
+    calibration_shift: float = 0.0
     encoder: str = ""  # a pretrained model's name on Hugging Face, or its folder
     encoder_weight: float = 0.5  # its share of each score
     encoder_options: dict[str, Any] = field(default_factory=dict)
@@ -102,7 +104,7 @@ def read_profile(
         settings["scorer"] = str(_locate(settings["scorer"], path.parent).resolve())
     if settings.get("thesaurus"):
         settings["thesaurus"] = _thesaurus(path.parent / settings["thesaurus"])
-    if "adapters" not in inherited or path.with_name(ADAPTERS_FILE).exists():
+    if not inherited.get("encoder") or path.with_name(ADAPTERS_FILE).exists():
         settings["adapters"] = path.with_name(ADAPTERS_FILE)
     if settings.get("encoder") and exists(path.parent / settings["encoder"]):
         settings["encoder"] = str((path.parent / settings["encoder"]).resolve())

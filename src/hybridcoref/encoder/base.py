@@ -5,7 +5,7 @@ from importlib import util
 from pathlib import Path
 
 from hybridcoref.analysis.fetch import is_offline
-from hybridcoref.errors import ProfileError
+from hybridcoref.errors import PipelineError
 from hybridcoref.files import cache_folder
 from hybridcoref.profile import Profile
 
@@ -18,13 +18,13 @@ logger = logging.getLogger("hybridcoref")
 def base_folder(profile: Profile, home: Path | None = None) -> Path:
     """The folder that the profile names, or else a copy below `home`, fetched if need be."""
     if missing := [name for name in LIBRARIES if not util.find_spec(name)]:
-        raise ProfileError(
+        raise PipelineError(
             f"The profile {profile.name} needs {', '.join(missing)}. "
             "Run: pip install 'hybridcoref[accurate]'"
         )
     if (folder := Path(profile.encoder)).is_absolute():
         if lacking := _lacking(folder):
-            raise ProfileError(f"{folder}: is no encoder's folder: it lacks {', '.join(lacking)}")
+            raise PipelineError(f"{folder}: is no encoder's folder: it lacks {', '.join(lacking)}")
         return folder
     folder = (home or cache_folder()) / "encoders" / profile.encoder.replace("/", "--")
     if _lacking(folder):
@@ -44,7 +44,7 @@ def _fetch(profile: Profile, folder: Path) -> None:
     )
     if is_offline():
         cause = f"is not in {folder.parent}, and HYBRIDCOREF_OFFLINE forbids fetching it"
-        raise ProfileError(f"The encoder {profile.encoder} {cause}. {advice}")
+        raise PipelineError(f"The encoder {profile.encoder} {cause}. {advice}")
     from huggingface_hub import hf_hub_download
 
     logger.info(
@@ -55,6 +55,6 @@ def _fetch(profile: Profile, folder: Path) -> None:
             hf_hub_download(profile.encoder, name, local_dir=folder)
     except Exception as error:  # which HTTP library's errors come through depends on the release
         cause = str(error).strip().partition("\n")[0].rstrip(".")
-        raise ProfileError(
+        raise PipelineError(
             f"The encoder {profile.encoder} could not be fetched: {cause}. {advice}"
         ) from None

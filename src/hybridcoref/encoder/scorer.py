@@ -12,7 +12,7 @@ from hybridcoref.encoder.head import Roles
 from hybridcoref.encoder.inputs import PlainInputs, places
 from hybridcoref.encoder.network import Network
 from hybridcoref.encoder.windows import Subwords
-from hybridcoref.errors import InputError
+from hybridcoref.errors import PipelineError
 from hybridcoref.language.values import Column
 from hybridcoref.resolution.case import Case
 
@@ -21,13 +21,9 @@ MENTIONS, PAIRS = 1000, 1000  # scored at once, so that the work stays in the pr
 
 class EncoderScorer:
     def __init__(self, base: Path, adapters: Path) -> None:
-        self._paths, self._process = (base, adapters), os.getpid()
+        self._process = os.getpid()
         self._network = Network.load(base, adapters).eval()
         self._network.transformer.merge_adapters()
-
-    def __reduce__(self) -> tuple[type["EncoderScorer"], tuple[Path, Path]]:
-        """A new process reads the files again."""
-        return EncoderScorer, self._paths
 
     def __call__(self, case: Case) -> Column:
         """For each candidate pair, the log-odds against "no antecedent"."""
@@ -55,7 +51,7 @@ class EncoderScorer:
     def _settle_after_fork(self) -> None:
         """Neither a GPU nor OpenMP's threads survive a fork. Waiting for the threads would hang."""
         if self._network.hardware.device.type != "cpu":
-            raise InputError("A GPU serves one process. Leave out --jobs, or HYBRIDCOREF_DEVICE")
+            raise PipelineError("A GPU serves one process. Leave out --jobs or HYBRIDCOREF_DEVICE")
         torch.set_num_threads(1)
 
     def _vectors(self, subwords: Subwords) -> Tensor:
