@@ -122,9 +122,13 @@ _resolvers: list["Resolver"] = []  # in a worker, its own
 
 
 def _start(resolver: "Resolver") -> None:
+    _resolvers.append(resolver)
+    prepare_worker()
+
+
+def prepare_worker() -> None:
     from threadpoolctl import threadpool_limits
 
-    _resolvers.append(resolver)
     threadpool_limits(1)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it without a traceback
     threading.Thread(target=_exit_with_parent, daemon=True).start()
