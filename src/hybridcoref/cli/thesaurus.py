@@ -67,21 +67,26 @@ def _learn(
     paths: list[Path], output: Path, rules: list[Path], min_count: int, jobs: int, encoding: str
 ) -> None:
     from hybridcoref.analysis.thesaurus import FILE, save
-    from hybridcoref.cli.resolve import _documents, _files
+    from hybridcoref.collection.reading import Reader
     from hybridcoref.files import refuse_overwriting
     from hybridcoref.thesaurus.counting import Counter
     from hybridcoref.thesaurus.learning import Settings, count, learn
+    from hybridcoref.training.folder import check_output
 
-    if output.exists() and not output.is_dir():
-        raise InputError(f"{output}: is a file. --output names the folder for the thesaurus")
-    files = [found for path in paths for found in _files(path)]
-    refuse_overwriting([output / FILE], (path for path, _ in files))
-    texts = (d.text for file in progress(files, "Counting") for d in _documents(*file, encoding))
+    check_output(output)
+    reader = Reader(_refuse, encoding=encoding)
+    files = reader.files(paths, output)
+    refuse_overwriting([output / FILE], (file.path for file in files))
+    texts = (document.text for document in reader.documents(progress(files, "Counting")))
     tallies = count(texts, Counter(rules), jobs)
     words, measures = learn(tallies, Settings(min_count, jobs=jobs))
     save(output, words, measures)
     nouns = counted(int((measures["lin"].counts > 0).sum()), "noun")
     notify(f"Learned the neighbours of {nouns}. Use them with --thesaurus {output}")
+
+
+def _refuse(message: str) -> None:
+    raise InputError(message)
 
 
 def _show(folder: Path | None, words: list[str], top: int, as_json: bool) -> None:

@@ -4,16 +4,18 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from hybridcoref import limits
 from hybridcoref.analysis.fetch import STOCK
 from hybridcoref.analysis.parse import Parse
 from hybridcoref.analysis.parsing import parse_documents
 from hybridcoref.analysis.pipeline import load_pipeline
-from hybridcoref.document import Document
+from hybridcoref.document import Document, Region
 from hybridcoref.files import SHIPPED_RULES
 from hybridcoref.language import types
 from hybridcoref.language.compiler import compile_expression, compile_rules
@@ -65,7 +67,10 @@ class Counter:
         ]
 
     def __call__(self, documents: list[Document]) -> Found:
-        return [found for parsed in self.parsed(documents) for found in self.count(*parsed)]
+        if len(self.nlp.vocab.strings) > limits.PIPELINE_STRINGS:
+            del vars(self)["nlp"]  # spaCy keeps every word that it meets
+        [parsed] = self.parsed([joined(documents)])
+        return self.count(*parsed)
 
     def parsed(self, documents: list[Document]) -> Iterable[tuple[Document, Parse]]:
         return parse_documents(self.nlp, documents)
@@ -82,6 +87,13 @@ def _observe(case: Case, row: Expression, column: Expression, weight: Expression
     known, vocabulary = (rows >= 0) & (columns >= 0) & (weights > 0), case.tables.vocabulary
     names = Names.of(rows[known], vocabulary), Names.of(columns[known], vocabulary)
     return Observations(*names, weights[known].astype(np.float32))
+
+
+def joined(documents: Sequence[Document]) -> Document:
+    """Short texts are counted together, which is faster. Each is a region of its own."""
+    edges = pairwise(accumulate((len(document.text) + 2 for document in documents), initial=0))
+    regions = (Region(start, end - 2, f"text {start}") for start, end in edges)
+    return Document("\n\n".join(document.text for document in documents), regions=tuple(regions))
 
 
 def pieces(text: str) -> Iterator[Document]:

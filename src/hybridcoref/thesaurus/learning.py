@@ -11,10 +11,10 @@ from hybridcoref.analysis.parsing import batches
 from hybridcoref.analysis.thesaurus import Lists
 from hybridcoref.errors import TrainingError
 from hybridcoref.language.values import Column
-from hybridcoref.parallel import mapped
 from hybridcoref.thesaurus import measures
 from hybridcoref.thesaurus.counting import TABLES, Counter, pieces
 from hybridcoref.thesaurus.tally import Tally
+from hybridcoref.thesaurus.workers import mapped
 
 NEIGHBOURS = {"lin": 100, "rff": 25, "pl": 50, "they": 50, "they_g2": 50, "isa": 25}
 BASIS = 2000  # the frequent words that are the dimensions of Padó and Lapata's space

@@ -9,7 +9,7 @@ from scipy.special import xlogy
 
 from hybridcoref.analysis.thesaurus import Lists
 from hybridcoref.language.values import Column, ranges
-from hybridcoref.parallel import mapped
+from hybridcoref.thesaurus.workers import mapped
 
 BLOCK = 200  # words that are compared with all others in one task
 
