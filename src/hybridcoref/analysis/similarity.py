@@ -38,6 +38,13 @@ def node_distance(first: Lemmas, second: Lemmas, best: bool = False) -> Values:
     return -common.greatest(-common.both(common.ancestry.nearest))
 
 
+def common_hypernym(first: Lemmas, second: Lemmas) -> Values:
+    """The synset at the top of the shortest path between the first senses."""
+    common, size = _Common(first, second, best=False), len(column(TABLE, "depths"))
+    ranks = common.ancestry.synsets[common.left] - size * common.both(common.ancestry.nearest)
+    return common.greatest(ranks) % size
+
+
 def leacock_chodorow(first: Lemmas, second: Lemmas, best: bool = False) -> Values:
     longest = 2 * int(column(TABLE, "greatest_depth"))
     return -np.log((node_distance(first, second, best) + 1) / longest)

@@ -38,6 +38,7 @@ def related_nouns(word: str) -> tuple[str, ...] | None:
     return None if row is None else tuple(strings(TABLE, "related")[row].split("\t"))
 
 
+@lru_cache(maxsize=65536)
 def synset_named(name: str) -> int | None:
     """The synset that NLTK calls by a name such as "person.n.01"."""
     return strings(TABLE, "names").find(name.lower())

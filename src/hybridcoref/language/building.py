@@ -110,8 +110,7 @@ def membership(item: Expression, container: Expression) -> Expression:
         return FAULT
     if container.op == "constant" and isinstance(container.value, tuple):
         hint = "; did you mean its .text or .lower?" if item.type in types.ENTITIES else ""
-        learned_tuple = (item.type, container.type) == (types.CATEGORY, types.WORD_LIST)
-        if item.type != types.STRING and not learned_tuple:
+        if item.type not in (types.STRING, types.CATEGORY):  # a tuple is listed as in "a|b"
             raise Misfit(f"this list holds strings, not {with_article(item.type)}{hint}")
         return make("among", types.TRUTH, [item], _entries(container))
     if container.op == "collection":

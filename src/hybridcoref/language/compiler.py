@@ -114,7 +114,8 @@ class _Compiler:
             self._claim_name(statement)
             self.rules[statement] = list(StatementCompiler(statement, self.lowering).rules())
             if statement.kind == "feature":
-                self.lowering.names.features |= {r.name: r.expression for r in self.rules[statement]}
+                features = {rule.name: rule.expression for rule in self.rules[statement]}
+                self.lowering.names.features |= features
 
     def _hook(self, name: str, definition: Definition) -> None:
         self.hooks[name] = found = self.lowering.instance(definition, [MENTION])

@@ -52,7 +52,7 @@ PAIR_TARGETS = ("links", "non_links")
 
 
 def _member_name(family: str, labels: dict[str, str]) -> str:
-    """An axis in capitals that is a part of the name is filled in. The others follow in brackets."""
+    """An axis in capitals that is a part of the name is filled in. Others follow in brackets."""
     parts = family.split("_")
     filled = {axis: label for axis, label in labels.items() if axis.isupper() and axis in parts}
     rest = ",".join(label for axis, label in labels.items() if axis not in filled)

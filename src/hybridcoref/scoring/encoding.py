@@ -17,7 +17,7 @@ from hybridcoref.language.values import Column, Vocabulary
 
 RANGES = 14  # at most, of a number
 LEAST_USES = 8  # of a string that gets its own column
-_UNKNOWN, _OTHER = 0, 1
+UNKNOWN, OTHER = 0, 1  # the codes of strings that have no column of their own
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Coding:
 
     @cached_property
     def _numbers(self) -> dict[str | None, int]:
-        return {None: _UNKNOWN} | {value: code for code, value in enumerate(self.values, 2)}
+        return {None: UNKNOWN} | {value: code for code, value in enumerate(self.values, 2)}
 
     def codes(self, column: Column, vocabulary: Vocabulary) -> Column:
         if self.type == types.TRUTH:
@@ -59,8 +59,8 @@ class Coding:
         table = np.zeros(len(vocabulary) + 1, np.intp)
         table[column] = 1
         present = table[:-1].nonzero()[0]
-        table[present] = [self._numbers.get(text, _OTHER) for text in vocabulary.strings(present)]
-        table[-1] = _UNKNOWN
+        table[present] = [self._numbers.get(text, OTHER) for text in vocabulary.strings(present)]
+        table[-1] = UNKNOWN
         return table.take(column)
 
 

@@ -106,4 +106,25 @@ class Tree(Network):
         return w["score"].take(nodes)
 
 
-NETWORKS = {network.kind: network for network in (Ranker, Layers, Tree)}
+def passing(matrix: csr_array, tests: Column) -> Column:
+    """Whether each row passes each test: that one of a run of columns is present, or none."""
+    columns = np.arange(matrix.shape[1])[:, None]
+    runs = csr_array((tests[:, 0] <= columns) & (columns < tests[:, 1]), dtype=np.float32)
+    passed: Column = ((matrix @ runs).toarray() > 0) == tests[:, 2]
+    return passed
+
+
+class RuleList(Network):
+    """A pair scores -1, and more for each rule of which it passes every test."""
+
+    kind = "rules"
+
+    def score(self, inputs: Inputs) -> Column:
+        w = self.weights
+        owners = w["rules"][:, None] == np.arange(len(w["score"]))
+        failures = (~passing(flat(inputs), w["tests"])).astype(np.float32) @ owners
+        scores: Column = (failures == 0) @ (1 + w["score"]) - 1
+        return scores
+
+
+NETWORKS = {network.kind: network for network in (Ranker, Layers, Tree, RuleList)}

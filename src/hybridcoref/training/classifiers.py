@@ -12,26 +12,36 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
+from hybridcoref.scoring.encoding import Coding
 from hybridcoref.scoring.networks import Layers, Network, Tree, flat
+from hybridcoref.training.rule_learner import RuleLearner
 from hybridcoref.training.samples import Sample
 
 LEARNERS: dict[str, tuple[Any, dict[str, Any]]] = {
     "maxent": (LogisticRegression, {"C": 0.3, "max_iter": 300}),
-    "svm": (LinearSVC, {"C": 0.02}),
+    "svm": (LinearSVC, {"C": 0.002}),
     "mlp": (MLPClassifier, {"hidden_layer_sizes": [64], "max_iter": 5, "batch_size": "auto"}),
-    "tree": (DecisionTreeClassifier, {"criterion": "entropy", "min_samples_leaf": 5}),
+    "tree": (
+        DecisionTreeClassifier,
+        {"criterion": "entropy", "min_samples_leaf": 5, "ccp_alpha": 0.0005},
+    ),
 }
 
 
 def classifier(learner: str, options: dict[str, Any]) -> Any:
+    if learner == "rules":
+        return RuleLearner(**options)
     kind, defaults = LEARNERS[learner]
     return kind(random_state=0, **defaults).set_params(**options)
 
 
-def fit_classifier(samples: Sequence[Sample], estimator: Any) -> Network:
+def fit_classifier(samples: Sequence[Sample], estimator: Any, codings: Sequence[Coding]) -> Network:
     matrix = vstack([flat(sample.inputs) for sample in samples], format="csr")
+    corefer = np.concatenate([sample.corefer for sample in samples])
+    if isinstance(estimator, RuleLearner):
+        return estimator.fit(matrix, corefer, codings)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        estimator.fit(matrix, np.concatenate([sample.corefer for sample in samples]))
+        estimator.fit(matrix, corefer)
     if isinstance(estimator, DecisionTreeClassifier):
         return _tree(estimator.tree_)
     if isinstance(estimator, MLPClassifier):

@@ -33,6 +33,8 @@ def write_folder(trained: Resolver, added: Sequence[Path], folder: Path, data: l
         model.save(scratch)  # first, since a full disk would stop the largest file
         if not _is_described(trained.profile, added, folder):
             _describe(trained, added, folder, data)
+        if trained.profile.learner == "rules" and trained.model.final:
+            write_text(folder / RULES_FILE, rule_file(trained.model.final))
 
 
 def _is_described(profile: Profile, added: Sequence[Path], folder: Path) -> bool:

@@ -3,6 +3,7 @@
 from hybridcoref.language.primitives import (
     collections,
     lexicons,
+    likeness,
     mentions,
     nodes,
     operators,
@@ -17,6 +18,7 @@ __all__ = [
     "Primitive",
     "collections",
     "lexicons",
+    "likeness",
     "mentions",
     "nodes",
     "operators",

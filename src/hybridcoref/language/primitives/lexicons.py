@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from hybridcoref.analysis import lexicon, similarity, wordnet
-from hybridcoref.language.primitives.registry import Numbers, Truths, primitive
+from hybridcoref.language.primitives.registry import Numbers, Strings, Truths, primitive
 
 
 def _share(look_up: Callable[[str, str], float | None], words: str, kind: str) -> float | None:
@@ -84,6 +84,23 @@ for _best in (False, True):
     _measure(similarity.resnik, "Resnik's similarity", _best)
     _measure(similarity.lin, "Lin's similarity", _best)
     _measure(similarity.jiang_conrath, "Jiang and Conrath's similarity", _best)
+
+
+@primitive(batched=True)
+def common_hypernym(one: Sequence[str], other: Sequence[str]) -> Strings:
+    """The synset at the top of the shortest path between two nouns' first senses."""
+    synsets, rows = np.unique(similarity.common_hypernym(one, other), return_inverse=True)
+    names = [None if np.isnan(synset) else wordnet.synset_name(int(synset)) for synset in synsets]
+    return np.array(names, object).take(rows)
+
+
+@primitive()
+def hypernym_distance(synset: str, above: str) -> int | None:
+    """How many links lead up from the first synset to the second."""
+    if (lower := wordnet.synset_named(synset)) is None:
+        return None
+    upper = wordnet.synset_named(above)
+    return None if upper is None else ({lower: 0} | wordnet.hypernyms(lower)).get(upper)
 
 
 def _truths(flags: Numbers) -> Truths:

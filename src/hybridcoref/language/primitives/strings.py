@@ -6,10 +6,8 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 import numpy as np
-from rapidfuzz.distance import LCSseq, Levenshtein
-from rapidfuzz.process import cpdist
 
-from hybridcoref.language.primitives.registry import Numbers, Truths, primitive
+from hybridcoref.language.primitives.registry import Truths, primitive
 from hybridcoref.language.values import built
 
 _PUNCTUATION = re.compile(r"[^\w\s]|_")
@@ -42,6 +40,12 @@ def upper(text: str) -> str:
 def no_punct(text: str) -> str:
     """Without punctuation."""
     return " ".join(_PUNCTUATION.sub("", text).split())
+
+
+@primitive()
+def punct_apart(text: str) -> str:
+    """With spaces around each punctuation mark, so that it counts as a word."""
+    return " ".join(_PUNCTUATION.sub(r" \g<0> ", text).split())
 
 
 @primitive()
@@ -134,32 +138,3 @@ def ends_with(text: Sequence[str], end: Sequence[str]) -> Truths:
 @primitive("in", batched=True)
 def inside(part: Sequence[str], text: Sequence[str]) -> Truths:
     return np.strings.find(_array(text), _array(part)) >= 0
-
-
-@primitive(batched=True)
-def edit_distance(one: Sequence[str], other: Sequence[str]) -> Numbers:
-    """How many characters must be added, dropped or changed to turn one into the other."""
-    return cpdist(one, other, scorer=Levenshtein.distance)
-
-
-@primitive(batched=True)
-def common_length(one: Sequence[str], other: Sequence[str]) -> Numbers:
-    """How many characters the two share, in order but not always adjacent."""
-    return cpdist(one, other, scorer=LCSseq.similarity)
-
-
-def _word_lists(texts: Sequence[str]) -> list[list[str]]:
-    lists = {text: text.split() for text in set(texts)}
-    return list(map(lists.__getitem__, texts))
-
-
-@primitive(batched=True)
-def word_edit_distance(one: Sequence[str], other: Sequence[str]) -> Numbers:
-    """As `edit_distance`, counted in words."""
-    return cpdist(_word_lists(one), _word_lists(other), scorer=Levenshtein.distance)
-
-
-@primitive(batched=True)
-def common_words(one: Sequence[str], other: Sequence[str]) -> Numbers:
-    """As `common_length`, counted in words."""
-    return cpdist(_word_lists(one), _word_lists(other), scorer=LCSseq.similarity)
