@@ -10,5 +10,10 @@ def printable(text: str) -> str:
     return _CONTROLS.sub(lambda match: f"\\x{ord(match[0]):02x}", text.replace("\r\n", "\n"))
 
 
+def sure(probability: float) -> str:
+    """Only a rule is certain, so this never rounds to 100%."""
+    return f"{min(probability, 0.99):.0%} sure"
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"

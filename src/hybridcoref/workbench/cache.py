@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from importlib.metadata import version
+from pathlib import Path
 
 import numpy as np
 
@@ -11,12 +12,13 @@ from hybridcoref.analysis.parse import Parse
 from hybridcoref.analysis.parsing import parse_documents
 from hybridcoref.analysis.pipeline import load_pipeline, pipeline_version
 from hybridcoref.document import Document
-from hybridcoref.files import PACKAGE
+from hybridcoref.files import PACKAGE, files_below
 from hybridcoref.language.engine.frame import Frame
 from hybridcoref.language.engine.pairs import Pairs
 from hybridcoref.language.expression import ANAPHOR, ANTECEDENT
 from hybridcoref.language.tables import Tables
 from hybridcoref.language.values import Column
+from hybridcoref.profile import read_profile
 from hybridcoref.resolver import Resolver
 from hybridcoref.scoring.model import Scorer
 from hybridcoref.workbench.store import Store, digest
@@ -71,7 +73,8 @@ class _RememberingScorer(Scorer):
         wanted = Pairs(pairs[ANAPHOR], pairs[ANTECEDENT])
         if (new := wanted.select(~np.isin(wanted.codes, codes, kind="sort"))).size:
             codes = np.append(codes, new.codes)
-            scores = np.append(scores, super().score(pairs.engine.pairs(*new)))[codes.argsort()]
+            frame = pairs if new.size == pairs.size else pairs.engine.pairs(*new)
+            scores = np.append(scores, super().score(frame))[codes.argsort()]
             codes.sort()
             self.store.put(key, {"codes": codes, "scores": scores})
         return scores.take(codes.searchsorted(wanted.codes))
@@ -84,7 +87,10 @@ def _digest(tables: Tables) -> str:
 def remembering(resolver: Resolver) -> Resolver:
     """The same resolver, which scores no pair twice."""
     code = sorted(path for suffix in ("py", "npz") for path in PACKAGE.rglob(f"*.{suffix}"))
-    files = [*code, resolver.profile.model] if resolver.model.scorers else []
+    profile = resolver.profile
+    models = [profile.model, *([read_profile(profile.scorer).model] if profile.scorer else [])]
+    thesaurus = files_below(Path(profile.thesaurus)) if profile.thesaurus else []
+    files = [*code, *filter(Path.exists, models), *thesaurus]
     stamps = [(str(path), (status := path.stat()).st_size, status.st_mtime_ns) for path in files]
     store = Store()
     scorers = tuple(

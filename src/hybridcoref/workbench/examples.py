@@ -3,18 +3,24 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, partial
 
 import numpy as np
 
 from hybridcoref.analysis.brackets import parse_brackets
 from hybridcoref.analysis.parse import Parse
-from hybridcoref.document import Document, Span
+from hybridcoref.analysis.parsing import parse_documents
+from hybridcoref.analysis.pipeline import load_pipeline
+from hybridcoref.document import Document, Mention, Span
 from hybridcoref.language.engine.frame import Frame, shown
-from hybridcoref.language.expression import MENTION
+from hybridcoref.language.expression import MENTION, WORD
 from hybridcoref.language.program import Example, Program, Rule
 from hybridcoref.language.values import Column
 from hybridcoref.resolution.case import Case
 from hybridcoref.resolution.hard_rules import link_choices
+from hybridcoref.resolution.markables import given_markables
+from hybridcoref.workbench.finding import Finder
+from hybridcoref.workbench.tracing import Tracer, Value
 
 Parser = Callable[[str], Parse]
 _TREE = re.compile(r"\s*\[?\(\s*\(?\s*[A-Z][A-Z0-9$-]*\s*\[?\(")
@@ -26,17 +32,29 @@ class Outcome:
     example: Example
     fault: str | None = None
     case: Case | None = None
-    frame: Frame | None = None  # one row: the marked mention or pair
+    frame: Frame | None = None  # one row: the marked word, mention or pair
+
+    def values(self, depth: int) -> list[Value]:
+        if self.case is None or self.frame is None or not self.frame.size:
+            return []
+        return Tracer(self.case.program.names, depth).values(self.rule, self.frame)
 
 
 class _BadExample(ValueError):
     pass
 
 
+def example_parser(pipeline: str) -> Parser:
+    """It loads the pipeline when first called, since examples that are all trees need none."""
+    nlp = cache(partial(load_pipeline, pipeline))
+    return lambda text: next(parse_documents(nlp(), [Document(text)]))[1]
+
+
 def run_example(program: Program, rule: Rule, example: Example, parser: Parser) -> Outcome:
     try:
         parse, spans = _parsed(example.text, parser)
         case = Case(program, Document(parse.text), parse)
+        finder = Finder(case)
         if rule.expression.reads_chain:
             case.tables.first_chains = np.array(case.chains.owners, np.intp)
         wanted = 1 if rule.kind in ("markable", "skip") or MENTION in rule.expression.free else 2
@@ -44,9 +62,11 @@ def run_example(program: Program, rule: Rule, example: Example, parser: Parser) 
             count = "one mention" if wanted == 1 else "two mentions"
             raise _BadExample(f"mark {count} with square brackets, not {len(spans)}")
         if rule.kind == "markable":
-            kinds = [case.tables.markables.kinds[n] for n in _markables_at(case, spans[0])]
-            return Outcome(rule, example, _fault(example, rule.name in kinds, None), case)
-        numbers = [np.array([n]) for n in sorted(_markable_at(case, span) for span in spans)]
+            kinds = [case.tables.markables.kinds[n] for n in finder.markables_at(spans[0])]
+            heads = given_markables(parse, [Mention(*spans[0], "")])[0].heads
+            fault = _fault(example, rule.name in kinds, None)
+            return Outcome(rule, example, fault, case, case.engine.over(WORD, heads))
+        numbers = [np.array([n]) for n in sorted(_markable_at(finder, span) for span in spans)]
     except ValueError as error:
         return Outcome(rule, example, str(error))
     frame = (
@@ -77,22 +97,12 @@ def _parsed(source: str, parser: Parser) -> tuple[Parse, list[Span]]:
     return parser(text), spans
 
 
-def _markables_at(case: Case, span: Span) -> list[int]:
-    """Those whose text is the span, or else those whose name is."""
-    starting = [n for n in range(case.size) if case.mention(n).start == span[0]]
-    words, hook = " ".join(case.document.text[slice(*span)].split()), case.program.hooks.get("name")
-    names = case.mentions.decoded(hook) if hook else [None] * case.size
-    exact = [n for n in starting if case.mention(n).end == span[1]]
-    return exact or [n for n in starting if names[n] == words]
-
-
-def _markable_at(case: Case, span: Span) -> int:
-    if found := _markables_at(case, span):
+def _markable_at(finder: Finder, span: Span) -> int:
+    if found := finder.markables_at(span):
         return found[0]
-    mentions = map(case.mention, range(case.size))
-    near = ", ".join(f"[{m.text}]" for m in mentions if m.start < span[1] and span[0] < m.end)
+    near = ", ".join(f"[{mention.text}]" for mention in finder.overlapping(span))
     there = f"the markables there are {near}" if near else "there is none at those words"
-    raise _BadExample(f"[{case.document.text[slice(*span)]}] is not a markable; {there}")
+    raise _BadExample(f"[{finder.text[slice(*span)]}] is not a markable; {there}")
 
 
 def _is_best(case: Case, rule: Rule, antecedent: Column, anaphor: Column) -> bool:

@@ -9,7 +9,7 @@ from operator import itemgetter
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from hybridcoref.document import Document, Link
-from hybridcoref.wording import counted, printable
+from hybridcoref.wording import counted, printable, sure
 
 GOLDEN_ANGLE = 137.5  # hues this far apart keep neighbouring chains unlike
 TALLEST = 4  # levels of nesting that get a box of their own height
@@ -38,7 +38,7 @@ def document_page(documents: Sequence[Document]) -> str:
 
 def notebook_view(document: Document) -> str:
     """The page in a frame, which keeps its styles and the notebook's apart."""
-    height = min(640, 260 + 12 * len(document.text) // 20)
+    height = min(640, 260 + len(document.text))
     return page("notebook", page=document_page([document]), height=height)
 
 
@@ -60,8 +60,8 @@ def _environment() -> Environment:
     return environment
 
 
-def link_reason(link: Link) -> str:
-    return link.reason if link.score is None else f"{link.reason}, {link.score:.0%} sure"
+def _reason(link: Link) -> str:
+    return link.reason if link.score is None else f"the {link.reason}, {sure(link.score)}"
 
 
 def _chains(document: Document) -> list[dict[str, object]]:
@@ -69,7 +69,7 @@ def _chains(document: Document) -> list[dict[str, object]]:
     chains: list[dict[str, object]] = []
     for chain in document.chains:
         places = {mention: place for place, mention in enumerate(chain.mentions)}
-        links = [(places[k.anaphor], places[k.antecedent], link_reason(k)) for k in chain.links]
+        links = [(places[k.anaphor], places[k.antecedent], _reason(k)) for k in chain.links]
         texts = [printable(" ".join(mention.text.split())) for mention in chain.mentions]
         chains.append({"name": texts[chain.representative_index], "texts": texts, "links": links})
     return chains

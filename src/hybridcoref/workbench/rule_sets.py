@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hybridcoref.errors import InputError
@@ -11,7 +11,7 @@ from hybridcoref.language.compiler import compile_rules
 from hybridcoref.language.program import Program, Rule
 from hybridcoref.language.sources import SUFFIX, Reader
 from hybridcoref.profile import Profile, read_profile, shipped_names
-from hybridcoref.resolver import rule_sources
+from hybridcoref.resolver import Resolver, assemble, rule_sources
 from hybridcoref.scoring.model import Model
 
 
@@ -25,7 +25,13 @@ class RuleSet:
         added = rule_sources(self.profile, self.files)
         trained = self.profile.model.exists()
         lists = Model.load(self.profile.model).learned_lists if trained else {}
-        return compile_rules(self.profile.rules, added, lists, self.library, self.profile.thesaurus)
+        return compile_rules(
+            self.profile.sources, added, lists, self.library, self.profile.thesaurus
+        )
+
+    def resolver(self, program: Program) -> Resolver:
+        """The profile's model, under the compiled rules."""
+        return replace(assemble(self.profile), program=program)
 
     def own_rules(self, program: Program) -> list[Rule]:
         """Those that stand in the given files, or in what an added one includes."""

@@ -1,0 +1,34 @@
+"""`hybridcoref init`"""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hybridcoref.cli.common import printable
+from hybridcoref.errors import InputError
+from hybridcoref.files import PACKAGE, files_below, read_text, write_text
+
+STARTER = PACKAGE / "workbench" / "starter"
+NEXT = """\
+Wrote my.rules, profile.yaml, story.txt and corpus/. Try:
+
+  cd {folder}
+  hybridcoref explain story.txt "Harlow Rovers" "The Millers" --rules my.rules
+  hybridcoref test my.rules --corpus corpus
+  hybridcoref diff corpus --rules my.rules
+  hybridcoref errors corpus --rules my.rules
+  hybridcoref resolve story.txt --profile ."""
+
+
+def init(folder: Annotated[Path, typer.Argument(help="The folder to write into.")]) -> None:
+    """Write a starter rule file, profile and corpus. No file is overwritten."""
+    copies = {folder / file.relative_to(STARTER): file for file in files_below(STARTER)}
+    if taken := [path for path in copies if path.exists()]:
+        raise InputError(
+            f"{taken[0]}: is there already, so nothing is written. Choose a new folder"
+        )
+    for path, original in copies.items():
+        write_text(path, read_text(original))
+    print(printable(NEXT.format(folder=shlex.quote(str(folder)))))

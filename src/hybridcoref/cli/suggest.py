@@ -1,0 +1,33 @@
+"""`hybridcoref suggest`"""
+
+from typing import Annotated
+
+import typer
+
+from hybridcoref.cli import reports
+from hybridcoref.cli.common import Encoding, Json, progress
+from hybridcoref.cli.corpus import profile_for
+from hybridcoref.cli.options import Corpora, ProfileOption, RulesOption
+from hybridcoref.errors import InputError
+
+
+def suggest(
+    corpus: Corpora,
+    profile: ProfileOption = None,
+    rules: RulesOption = None,
+    limit: Annotated[int, typer.Option(min=1, metavar="N", help="The most rules to print.")] = 5,
+    as_json: Json = False,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Mine the mistakes for short rules, and print those that help on other documents too."""
+    from hybridcoref.resolver import assemble
+    from hybridcoref.workbench import suggestions
+    from hybridcoref.workbench.examples import example_parser
+
+    keys = reports.read_key(corpus, encoding)
+    if len(keys) < 2:
+        raise InputError("suggest checks rules on documents that it did not mine: give two or more")
+    resolver = assemble(profile_for(keys, profile), rules or ())
+    trials = [trial.compacted() for trial in reports.trials(resolver, keys)]
+    found = suggestions.suggest(trials, example_parser(resolver.profile.pipeline), limit, progress)
+    reports.show(found, found.lines(), as_json)
