@@ -112,7 +112,8 @@ def _named(error: UnexpectedInput, source: Source, start: int) -> Diagnostic:
         return Diagnostic(place, "a statement starts in column 1; remove the indentation")
     if word in _SLIPS:
         return Diagnostic(place, f"unexpected {word}; {_SLIPS[word]}")
-    hint = suggestion(word, filter(str.isalpha, [*expected, "and", "or"]))
+    connectives = ["and", "or"] * ("AND" in (names or ()))
+    hint = suggestion(word, filter(str.isalpha, [*expected, *connectives]))
     return Diagnostic(place, f"unexpected {word}{hint or '; expected ' + ' or '.join(expected)}")
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from hybridcoref import limits
 from hybridcoref.errors import ProfileError
 from hybridcoref.files import replacing
-from hybridcoref.language import storage
+from hybridcoref.language import storage, types
 from hybridcoref.language.engine.frame import Frame
 from hybridcoref.language.expression import ANAPHOR, ANTECEDENT, MENTION, Expression
 from hybridcoref.language.names import Learned
@@ -152,8 +152,10 @@ def _tried(scorer: Scorer) -> Scorer:
     matrices, vocabulary = [], Vocabulary()
     for features in by_subject(scorer.features):
         codings = [scorer.codings[name] for name in features]
-        if [coding.type for coding in codings] != [value.type for value in features.values()]:
-            raise ValueError("a feature has the coding of another type")
+        for coding, feature in zip(codings, features.values(), strict=True):
+            kind = float if feature.type == types.NUMBER else str
+            if coding.type != feature.type or not all(type(v) is kind for v in coding.values):
+                raise ValueError("a feature has the coding of another type")
         unknowns = [vocabulary.encode([None], coding.type) for coding in codings]
         matrices.append(indicators(codings, unknowns, 1, vocabulary))
     row = np.zeros(1, np.intp)

@@ -1,0 +1,114 @@
+"""Fuzz the readers of rules, profiles and models. Each input must work or raise our own error.
+
+    pip install atheris
+    python fuzz/rule_files.py rules|profile|model|archive -max_total_time=60
+
+`model` changes the JSON header inside a sound archive, and `archive` the file's own bytes.
+"""
+
+import io
+import json
+import logging
+import sys
+from contextlib import suppress
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+import atheris
+import numpy as np
+
+with atheris.instrument_imports(include=["hybridcoref"]):
+    from hybridcoref.analysis.brackets import parse_brackets
+    from hybridcoref.document import Document
+    from hybridcoref.errors import HybridcorefError
+    from hybridcoref.language.engine.costs import slow_rules
+    from hybridcoref.profile import read_profile
+    from hybridcoref.resolver import assemble
+
+MODEL = Path(__file__).parents[1] / "tests" / "scoring" / "format1.npz"
+with np.load(MODEL) as stored:
+    ARRAYS = dict(stored)
+PARSE = parse_brackets("(S (NP (NNP Ann)) (VP (VBD met) (NP (PRP him)))) (S (NP (PRP She)))")[0]
+BASE = 'markable thing when word.tag in ["NNP", "PRP"]\nconsider all nearest 5\n'
+RULES = [
+    'list l = a, "b c"\nextend list l = d\nskip s "Why." when mention.text in l unless true',
+    "define f(m) = if m.index > 1 then m.head.parent else unknown\nskip s when known(mention.f)",
+    "link l best 2 by -antecedent.index among anaphor.sentence - antecedent.sentence <= 1",
+    'forbid f when any(w.tag == "NN" for w in span(antecedent.head, anaphor.head) if true)',
+    'join j when (anaphor.text, 1) == (antecedent.text.prefix(2) + "s", 1)\ndisable thing',
+    "feature f for g in [lower, upper] = mention.text.g\nprefer p by -1 when exists(anaphor.chain)",
+    'markable m from word.left_edge to least(w for w in all_words by w.index) when true\nuse "x"',
+]
+PROFILE = "version: 1\nrules: [base.rules]\nthreshold: 1e-3\nlearner_options: {C: [1, 2.0]}\n"
+VALUES = [None, True, -1, 0, 1, 2, 10**30, 0.5, "", "word", "string", "for", "if", [], [0], {}]
+
+
+def resolve(folder: Path, *added: Path) -> None:
+    resolver = assemble(folder, added)
+    list(slow_rules(resolver.program.rules))
+    resolver.case(Document(PARSE.text), PARSE).result()
+
+
+def rules(data: bytes, folder: Path) -> None:
+    (folder / "added.rules").write_bytes(data)
+    resolve(folder, folder / "added.rules")
+
+
+def profile(data: bytes, folder: Path) -> None:
+    (folder / "profile.yaml").write_bytes(data)
+    read_profile(folder)
+
+
+def archive(data: bytes, folder: Path) -> None:
+    (folder / "model.npz").write_bytes(data)
+    resolve(folder)
+
+
+def model(data: bytes, folder: Path) -> None:
+    header, random = json.loads(ARRAYS["header"].tobytes()), Random(data)
+    places = list(_places(header))
+    for owner, key in random.sample(places, random.randint(1, 2)):
+        others = (other[place] for other, place in random.sample(places, 16))
+        owner[key] = json.loads(json.dumps(random.choice([*VALUES, *others])))
+    packed = io.BytesIO()
+    np.savez(packed, **ARRAYS | {"header": np.frombuffer(json.dumps(header).encode(), np.uint8)})
+    archive(packed.getvalue(), folder)
+
+
+def _places(value):
+    keys = value if isinstance(value, dict) else range(len(value)) if type(value) is list else ()
+    for key in keys:
+        yield value, key
+        yield from _places(value[key])
+
+
+TARGETS = {
+    "rules": (rules, [text.encode() for text in RULES]),
+    "profile": (profile, [PROFILE.encode(), b"extends: muc\nlinking: !!str best\n"]),
+    "model": (model, [b"0"]),
+    "archive": (archive, [MODEL.read_bytes()]),
+}
+
+
+def main(name: str, *options: str) -> None:
+    target, seeds = TARGETS[name]
+    logging.disable()
+    with TemporaryDirectory() as scratch, TemporaryDirectory() as corpus:
+        folder = Path(scratch)
+        (folder / "base.rules").write_text(BASE)
+        (folder / "profile.yaml").write_text(PROFILE)
+        (folder / "model.npz").write_bytes(MODEL.read_bytes())
+        for number, seed in enumerate(seeds):
+            Path(corpus, str(number)).write_bytes(seed)
+
+        def attempt(data: bytes) -> None:
+            with suppress(HybridcorefError):
+                target(data, folder)
+
+        atheris.Setup([sys.argv[0], corpus, "-timeout=20", *options], attempt)
+        atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
