@@ -38,7 +38,8 @@ def section(primitive: Primitive) -> str:
 
 def page() -> str:
     named = (name for name in PRIMITIVES if name.isidentifier() and name not in keywords())
-    primitives = sorted((p for name in named for p in PRIMITIVES[name]), key=attrgetter("name"))
+    ours = (p for name in named for p in PRIMITIVES[name] if "hybridcoref." in str(p.module))
+    primitives = sorted(ours, key=attrgetter("name"))
     lines = [INTRODUCTION]
     for title, members in groupby(sorted(primitives, key=section), section):
         lines += [f"## {title}\n", "| Call | Gives | Meaning |", "|---|---|---|"]
