@@ -70,6 +70,20 @@ def test_strings_cannot_fill_memory(step):
     assert value is None or len(value) <= limits.BUILT_STRING
 
 
+@pytest.mark.parametrize(
+    ("rule", "expected"),
+    [
+        ("link r when count(anaphor.others) == 1", ["a b"]),
+        ("link r when anaphor.text in antecedent.others", ["c a"]),
+        ('join r when antecedent.text in anaphor.others and anaphor.text == "c"', ["a b c"]),
+    ],
+)
+def test_collections_too_large_to_build_at_once(rule, expected, monkeypatch):
+    monkeypatch.setattr("hybridcoref.language.engine.frame.EXPANSION", 1)
+    others = "define others(m) = [o.text for o in m.earlier if o.text != m.text]\n"
+    assert chains("a b c a", others + rule) == expected
+
+
 def test_a_pattern_does_not_backtrack():
     assert values(f'mention.text.like("{"*a" * 40}b")', "a" * 2000) == [False]
 

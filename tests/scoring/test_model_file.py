@@ -54,6 +54,7 @@ def test_the_first_format_still_loads(model, caplog):
         (lambda header, _: header["scorers"][0]["codings"].pop("agree"), "damaged"),
         (lambda h, _: h["scorers"][0]["codings"]["distance"].update(type="string"), "damaged"),
         (lambda h, _: h["scorers"][0]["codings"]["tags"].update(values=[[], "a"]), "damaged"),
+        (lambda h, _: h["scorers"][0]["codings"]["tags"].update(commonest=10**30), "damaged"),
         (lambda _, arrays: arrays.pop("0.bias0"), "damaged"),
         (lambda _, arrays: arrays["0.bias0"].fill(np.nan), "damaged"),
         (lambda _, arrays: arrays.update({"0.bias0": np.array([print])}), "damaged"),

@@ -128,12 +128,13 @@ class Model:
             return cls(tuple(scorers), {**lists, **detectors})
         except OSError as error:
             raise ProfileError(f"{path}: {error.strerror or error}. Train the profile") from None
-        except (*_DAMAGE, zipfile.BadZipFile, zlib.error) as error:
+        except (*_DAMAGE, *_TOO_LARGE, zipfile.BadZipFile, zlib.error) as error:
             cause = error.args[0] if type(error) is LookupError else "the model is damaged"
             raise ProfileError(f"{path}: {cause}. Restore it, or train it again") from None
 
 
-_DAMAGE = (LookupError, ValueError, TypeError, EOFError, AttributeError, RuntimeError, MemoryError)
+_DAMAGE = (LookupError, ValueError, TypeError, EOFError, AttributeError, RuntimeError)
+_TOO_LARGE = (MemoryError, OverflowError)
 
 
 def _scorer(stored: Any, features: Features, arrays: dict[str, Column], number: int) -> Scorer:
