@@ -19,16 +19,19 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 
 from hybridcoref.analysis.parse import Parse
 from hybridcoref.analysis.parsing import parse_documents
 from hybridcoref.corpora import read_corpus
 from hybridcoref.document import Document, Mention
 from hybridcoref.evaluation import align
+from hybridcoref.profile import Profile
+from hybridcoref.resolution.linking import log_odds
 from hybridcoref.resolution.markables import given_markables
 from hybridcoref.resolution.phrasing import phrasing_of
 from hybridcoref.resolver import Resolver, load
-from hybridcoref.rewrite import CAUTIOUS
 
 THIRD_PERSON = {"he", "him", "his", "himself", "she", "her", "hers", "herself", "it", "its"}
 THIRD_PERSON |= {"itself", "they", "them", "their", "theirs", "themselves"}
@@ -57,35 +60,48 @@ def judged(key: Document, found: Document, parse: Parse) -> Judged:
     return Judged(found, {ours[o]: gold[g][1] for o, g in aligned.items()}, wanted)
 
 
-def print_calibration(documents: Sequence[Judged]) -> None:
-    links = [(d, link) for d in documents for chain in d.found.chains for link in chain.links]
+def calibration_error(scores: np.ndarray, right: np.ndarray) -> float:
+    return np.abs(np.bincount(bins_of(scores), scores - right)).sum() / len(scores)
+
+
+def bins_of(scores: np.ndarray) -> np.ndarray:
+    return np.minimum(scores * BINS, BINS - 1).astype(int)
+
+
+def print_calibration(documents: Sequence[Judged], profile: Profile) -> None:
     rows = [
-        (link.score, d.corefer(link.anaphor, link.antecedent), link.anaphor.text.lower())
-        for d, link in links
+        (link.score, d.corefer(link.anaphor, link.antecedent), number)
+        for number, d in enumerate(documents)
+        for chain in d.found.chains
+        for link in chain.links
         if link.score is not None
     ]
-    scores, right, words = map(np.array, zip(*rows, strict=True))
-    bins = np.minimum(scores * BINS, BINS - 1).astype(int)
+    scores, right, texts = map(np.array, zip(*rows, strict=True))
     print("probability  links   mean  right")
-    for number in np.unique(bins):
-        own = bins == number
+    for number in np.unique(bins_of(scores)):
+        own = bins_of(scores) == number
         edges = f"{number / BINS:.1f} to {(number + 1) / BINS:.1f}"
         print(f"{edges} {own.sum():7}{scores[own].mean():7.3f}{right[own].mean():7.3f}")
-    pronouns = np.isin(words, list(THIRD_PERSON))
-    for name, own in (("all links", bins >= 0), ("third-person pronouns", pronouns)):
-        error = np.abs(np.bincount(bins[own], (scores - right)[own])).sum() / own.sum()
-        print(f"calibration error, {name}: {error:.3f}")
+    print(f"calibration error: {calibration_error(scores, right):.3f}")
+    raw = (log_odds(scores)[:, None] - profile.calibration_shift) / profile.calibration_slope
+    fit = LogisticRegression().fit(raw, right)
+    folds = {"groups": texts, "cv": LeaveOneGroupOut(), "method": "predict_proba"}
+    error = calibration_error(cross_val_predict(fit, raw, right, **folds)[:, 1], right)
+    print(f"Fitted to this corpus, it is {error:.3f} on each text when that is left out:")
+    print(
+        f"  calibration_slope: {fit.coef_[0, 0]:.2f}\n  calibration_shift: {fit.intercept_[0]:.2f}"
+    )
 
 
-def print_rewrites(documents: Sequence[Judged]) -> None:
+def print_rewrites(documents: Sequence[Judged], default: float) -> None:
     wanted = sum(len(d.wanted) for d in documents)
     print(f"\nleast confidence  replaced  right %  coverage % of {wanted}")
-    for least in sorted({0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, CAUTIOUS}):
+    for least in sorted({0, *(n / 20 for n in range(6, 20)), default}):
         edits = [(d, e) for d in documents for e in d.found.rewrite(min_confidence=least).edits]
         right = sum(d.corefer(edit.mention, edit.source) for d, edit in edits)
         covered = sum(edit.start in d.wanted for d, edit in edits)
         shares = f"{100 * right / max(len(edits), 1):9.1f}{100 * covered / wanted:12.1f}"
-        print(f"{least:16.2f}{len(edits):10}{shares}{'  default' * (least == CAUTIOUS)}")
+        print(f"{least:16.2f}{len(edits):10}{shares}{'  default' * (least == default)}")
 
 
 def resolved(resolver: Resolver, keys: Sequence[Document]) -> list[Judged]:
@@ -95,7 +111,7 @@ def resolved(resolver: Resolver, keys: Sequence[Document]) -> list[Judged]:
         ((raw, parse),) = parse_documents(resolver.nlp, [Document(key.text)])
         case = resolver.case(raw, parse)
         found, linked = case.result(), time.process_time()
-        found = replace(found, phrasing=phrasing_of(case))
+        found = replace(found, phrasing=phrasing_of(case, resolver.profile.rewrite_confidence))
         found.resolved_text()
         total, rewriting = total + linked - began, rewriting + time.process_time() - linked
         documents.append(judged(key, found, parse))
@@ -108,9 +124,10 @@ def main() -> None:
     parser.add_argument("corpus", nargs="+", type=Path)
     parser.add_argument("--profile", default="default")
     options = parser.parse_args()
-    documents = resolved(load(options.profile), read_corpus(options.corpus))
-    print_calibration(documents)
-    print_rewrites(documents)
+    resolver = load(options.profile)
+    documents = resolved(resolver, read_corpus(options.corpus))
+    print_calibration(documents, resolver.profile)
+    print_rewrites(documents, resolver.profile.rewrite_confidence)
 
 
 if __name__ == "__main__":

@@ -68,7 +68,7 @@ class Component:
             doc.spans[f"{self._prefix}_{number}"] = spans
             group = doc.spans[f"{self._prefix}_{number}"]
             group.attrs["representative"] = chain.representative_index
-        doc._.set(RESOLVED, document.resolved_text(min_confidence=self._min_confidence))
+        doc._.set(RESOLVED, document.resolved_text())
         return doc
 
     def to_bytes(self, *, exclude: Any = ()) -> bytes:

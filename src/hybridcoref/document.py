@@ -9,7 +9,7 @@ from functools import cached_property
 from numbers import Integral
 
 from hybridcoref.errors import InputError
-from hybridcoref.rewrite import CAUTIOUS, Phrasing, Rewrite, Rewriter, checked_groups
+from hybridcoref.rewrite import Phrasing, Rewrite, Rewriter, checked_groups
 
 Span = tuple[int, int]
 
@@ -115,9 +115,12 @@ class Document:
         min_confidence: float | None = None,
     ) -> Rewrite:
         """`text[start:end]` with mentions replaced from the whole text's chains, and the edits."""
-        options = checked_groups(replace), CAUTIOUS if min_confidence is None else min_confidence
+        if min_confidence is None:
+            min_confidence = self.phrasing.min_confidence if self.phrasing else 0
+        options = checked_groups(replace), min_confidence
         if options not in self._rewriters:
-            self._rewriters[options] = Rewriter(self.confident(options[1]), options[0])
+            check_confidence(min_confidence)
+            self._rewriters[options] = Rewriter(self, *options)
         return self._rewriters[options](*slice(start, end).indices(len(self.text))[:2])
 
     def resolved_text(
@@ -130,6 +133,11 @@ class Document:
     ) -> str:
         """The text, or a passage of it, with names and descriptions in the place of pronouns."""
         return self.rewrite(start, end, replace=replace, min_confidence=min_confidence).text
+
+    def _repr_html_(self) -> str:
+        from hybridcoref.workbench.pages import notebook_view
+
+        return notebook_view(self)
 
     @cached_property
     def _rewriters(self) -> dict[object, Rewriter]:

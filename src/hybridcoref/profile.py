@@ -44,6 +44,7 @@ class Profile:
     threshold: float = 0.0
     calibration_slope: float = 1.0  # these two correct the log-odds of each link's probability
     calibration_shift: float = 0.0
+    rewrite_confidence: float = 0.7  # the least that a replacement needs, unless the user says
     encoder: str = ""  # a pretrained model's name on Hugging Face, or its folder
     encoder_weight: float = 0.5  # its share of each score
     encoder_options: dict[str, Any] = field(default_factory=dict)

@@ -35,6 +35,8 @@ if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
+    from hybridcoref.workbench.explanation import Explanation
+
 Text = str | Document | Sequence[Turn]
 RuleFile = str | PathLike[str] | RuleText
 logger = logging.getLogger("hybridcoref")
@@ -72,6 +74,22 @@ class Resolver:
             return self.resolve(document, from_doc(parsed))
         return self.resolve(*next(parse_documents(self.fresh_nlp(), [document])))
 
+    def explain(
+        self,
+        text: Text,
+        a: str | Mention | None = None,
+        b: str | Mention | None = None,
+        *,
+        depth: int = 0,
+        tree: bool = False,
+    ) -> "Explanation":
+        """Why each link was made; or why two mentions, as in "she#2", share a chain or do not."""
+        from hybridcoref.workbench.explainer import Explainer
+        from hybridcoref.workbench.trial import Trial
+
+        trial = Trial(self, *next(parse_documents(self.fresh_nlp(), [_document(text)])))
+        return Explainer(trial, depth).explain(a, b, tree=tree)
+
     def pipe(
         self,
         texts: Iterable[Text],
@@ -94,6 +112,7 @@ class Resolver:
             raise InputError("jobs must be 1 or more, and cannot be combined with Dask")
         if client is not None:
             return Cluster(self, client)
+        _ = self.encoder  # fetched once, and if it is missing that is said once
         return Processes(self, jobs) if jobs > 1 else None
 
     def fresh_nlp(self) -> "Language":
@@ -105,8 +124,10 @@ class Resolver:
     def resolve(self, document: Document, parse: Parse) -> Document:
         """A parsed document with its chains, ready to be rewritten."""
         case = self.case(document, parse, document.given)
-        found = replace(case.result(), phrasing=phrasing_of(case))
-        return found.confident(self.min_confidence) if self.min_confidence else found
+        least = self.min_confidence
+        phrasing = phrasing_of(case, self.profile.rewrite_confidence if least is None else least)
+        found = replace(case.result(), phrasing=phrasing)
+        return found.confident(least) if least else found
 
     def to_bytes(self) -> bytes:
         """Its settings, and the user's own rules and model, for `from_bytes`."""

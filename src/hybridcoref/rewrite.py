@@ -1,8 +1,11 @@
 """Replaces mentions by their chain's best wording. The grammar comes from rewriting.rules."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from heapq import heappop, heappush
+from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
 from hybridcoref.errors import InputError
@@ -10,9 +13,10 @@ from hybridcoref.errors import InputError
 if TYPE_CHECKING:
     from hybridcoref.document import Chain, Document, Mention, Span
 
-CAUTIOUS = 0.6  # the least confidence of a link that the rewrite follows, unless told otherwise
 GROUPS = ("pronouns", "participants", "descriptions", "names")
 _NESTING = 3  # "her father" may become "Ann's father", and so on, this many times over
+
+Neighbours = dict["Mention", list[tuple["Mention", float]]]
 
 
 class Slot(NamedTuple):
@@ -23,7 +27,7 @@ class Slot(NamedTuple):
     tail: str  # follows the wording, as "is" does in place of a contraction
     possessive: bool
     capital: bool
-    number: str | None  # what the wording's must be
+    needs: str | None  # what the wording must offer, such as "plural"
     voice: str | None
 
 
@@ -39,7 +43,7 @@ class Wording(NamedTuple):
     words: tuple[Word, ...]
     rank: float
     possessive: str | None  # its ending as a possessor, if it can be one
-    number: str | None
+    offers: str | None
     voice: str | None  # if it holds "my" or "your", who alone can say it
 
 
@@ -50,6 +54,7 @@ class Phrasing:
     slots: "dict[Span, Slot]"
     wordings: "dict[Span, Wording]"
     worth: "dict[Span, float]"  # as a chain's representative
+    min_confidence: float = 0.0  # of a replacement, unless the caller gives another
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +68,7 @@ class Edit:
     text: str
     mention: "Mention"
     source: "Mention"  # whose wording it is
+    confidence: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +82,7 @@ class _Choice(NamedTuple):
     slot: Slot
     source: "Mention"
     wording: Wording
+    confidence: float
 
 
 def checked_groups(replace: str | Iterable[str]) -> frozenset[str]:
@@ -89,7 +96,7 @@ def checked_groups(replace: str | Iterable[str]) -> frozenset[str]:
 class Rewriter:
     """Chooses a document's replacements once, for any number of its passages."""
 
-    def __init__(self, document: "Document", groups: frozenset[str]) -> None:
+    def __init__(self, document: "Document", groups: frozenset[str], least: float) -> None:
         if document.chains and document.phrasing is None:
             raise InputError(
                 f"document {document.id!r} cannot be rewritten: that needs the grammar of its "
@@ -97,7 +104,7 @@ class Rewriter:
             )
         self._text, phrasing = document.text, document.phrasing or Phrasing({}, {}, {})
         self._apostrophe = max("'’", key=document.text.count)
-        choices = (c for chain in document.chains for c in _choices(chain, phrasing, groups))
+        choices = (c for chain in document.chains for c in _choices(chain, phrasing, groups, least))
         # Of two that start together, the longer comes last and is kept.
         ordered = sorted(choices, key=lambda choice: (choice.mention.start, choice.slot.end))
         self._choices = {choice.mention.start: choice for choice in ordered}
@@ -117,7 +124,8 @@ class Rewriter:
             pieces += [self._text[done:place], text]
             begin = length + place - done
             done, length = choice.slot.end, begin + len(text)
-            edits.append(Edit(place, done, begin, length, text, choice.mention, choice.source))
+            why = choice.mention, choice.source, choice.confidence
+            edits.append(Edit(place, done, begin, length, text, *why))
         return Rewrite("".join([*pieces, self._text[done:end]]), tuple(edits))
 
     def _phrase(self, choice: _Choice, within: tuple["Mention", ...]) -> str:
@@ -141,29 +149,57 @@ def _is_part(inner: _Choice, words: tuple[Word, ...], within: tuple["Mention", .
     return is_inside and inner.mention != within[-1] and inner.source not in within
 
 
-def _choices(chain: "Chain", phrasing: Phrasing, groups: frozenset[str]) -> Iterator[_Choice]:
-    found = ((m, phrasing.wordings.get((m.start, m.end))) for m in chain.mentions)
-    wordings = {mention: wording for mention, wording in found if wording}
-    # Only the best of each grammatical kind can win, however long the chain is.
-    best: dict[object, tuple[Mention, Wording]] = {}
-    for mention, wording in sorted(wordings.items(), key=lambda pair: -pair[1].rank):
-        kind = wording.number, wording.voice, wording.possessive is None
-        best.setdefault(kind, (mention, wording))
-    for mention in chain.mentions:
-        slot = phrasing.slots.get((mention.start, mention.end))
-        if slot is None or slot.group not in groups:
-            continue
-        for source, wording in best.values():
-            if mention in wordings and wordings[mention].rank >= wording.rank:
-                break
-            if _fits(wording, slot, mention.start):
-                yield _Choice(mention, slot, source, wording)
-                break
+def _choices(
+    chain: "Chain", phrasing: Phrasing, groups: frozenset[str], least: float
+) -> Iterator[_Choice]:
+    """For each mention, the best wording that fits and is sure enough; of equals, the surest."""
+    found = ((m, phrasing.slots.get((m.start, m.end))) for m in chain.mentions)
+    slots = {mention: slot for mention, slot in found if slot and slot.group in groups}
+    wordings = {m: w for m in chain.mentions if (w := phrasing.wordings.get((m.start, m.end)))}
+    kinds: dict[object, list[Mention]] = defaultdict(list)  # whose members fit the same slots
+    for mention, w in wordings.items():
+        kinds[w.rank, w.offers, w.voice, w.possessive is None].append(mention)
+    neighbours, options = _neighbours(chain), defaultdict(list)
+    for sources in kinds.values() if slots else ():
+        for mention, source, confidence in _reached(sources, neighbours, least):
+            slot, wording, own = slots.get(mention), wordings[source], wordings.get(mention)
+            if (
+                slot
+                and _fits(wording, slot, mention.start)
+                and not (own and own.rank >= wording.rank)
+            ):
+                options[mention].append(_Choice(mention, slot, source, wording, confidence))
+    return (max(each, key=lambda c: (c.wording.rank, c.confidence)) for each in options.values())
+
+
+def _neighbours(chain: "Chain") -> Neighbours:
+    neighbours: Neighbours = defaultdict(list)
+    for link in chain.links:
+        probability = 1 if link.score is None else link.score
+        neighbours[link.anaphor].append((link.antecedent, probability))
+        neighbours[link.antecedent].append((link.anaphor, probability))
+    return neighbours
+
+
+def _reached(
+    sources: list["Mention"], neighbours: Neighbours, least: float
+) -> Iterator[tuple["Mention", "Mention", float]]:
+    """Each mention with its surest source, by the product of the probabilities between them."""
+    order, seen = count(), set()
+    queue = [(-1.0, next(order), source, source) for source in sources]
+    while queue:
+        doubt, _, mention, source = heappop(queue)
+        if mention not in seen:
+            seen.add(mention)
+            yield mention, source, -doubt
+            for other, probability in neighbours[mention]:
+                if -doubt * probability >= least:
+                    heappush(queue, (doubt * probability, next(order), other, source))
 
 
 def _fits(wording: Wording, slot: Slot, start: int) -> bool:
     return (
-        (slot.number is None or wording.number in (slot.number, "either"))
+        (slot.needs is None or slot.needs in (wording.offers or "").split())
         and wording.voice in (None, slot.voice)
         and not (slot.possessive and wording.possessive is None)
         and (wording.words[-1].start < start or slot.end <= wording.words[0].start)

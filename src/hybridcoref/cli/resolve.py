@@ -114,7 +114,7 @@ def resolve(
     )
     view = TextView(titled=len(first) > 1, coloured=not output and console().is_terminal)
     groups = ("pronouns", *(group.value for group in replace or ()))
-    renderer = Renderer(format.value, view, groups, min_confidence)
+    renderer = Renderer(format.value, view, groups)
     join = _page if format == Format.html else apart if format == Format.resolved else iter
     documents = chain(first, documents)
     if output or not console().is_terminal:  # or the bar would break into the results

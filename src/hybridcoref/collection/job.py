@@ -43,7 +43,8 @@ class Job:
     def _settings(self) -> bytes:
         """All that the results depend on, besides the documents."""
         pipeline = pipeline_version(self.resolver.profile.pipeline)
-        return self.resolver.to_bytes() + repr((pipeline, self.renderer)).encode()
+        options = pipeline, self.resolver.min_confidence, self.renderer
+        return self.resolver.to_bytes() + repr(options).encode()
 
     def _sound(self, finished: Iterable[Results[Rendered]]) -> Iterator[Rendered]:
         losses = Losses()

@@ -33,7 +33,6 @@ class Renderer:
     format: str
     view: Callable[[Document], str]
     groups: tuple[str, ...] = ("pronouns",)
-    min_confidence: float | None = None
 
     def __call__(self, document: Document, parse: Parse) -> Rendered:
         source, losses = source_of(document), Losses()
@@ -67,7 +66,7 @@ class Renderer:
         return text
 
     def _resolved(self, document: Document) -> str:
-        rewrite = document.rewrite(replace=self.groups, min_confidence=self.min_confidence)
+        rewrite = document.rewrite(replace=self.groups)
         if isinstance(document.source, RecordSource):
             added = {"resolved": rewrite.text, "edits": list(map(_edit_record, rewrite.edits))}
             return jsonl.line_of(document.source.fields | added)
@@ -78,4 +77,5 @@ _KEPT = ("id", "version", "genre")  # a record's own stay as they are: an id may
 
 
 def _edit_record(edit: Edit) -> dict[str, object]:
-    return {name: getattr(edit, name) for name in ("start", "end", "new_start", "new_end", "text")}
+    names = ("start", "end", "new_start", "new_end", "text", "confidence")
+    return {name: getattr(edit, name) for name in names}

@@ -16,7 +16,7 @@ _NAME = r"[^\W\d][\w.'’-]{0,30}(?: [\w.'’-]{1,30}){0,3}?"
 _LABEL = re.compile(
     rf"(?:^|(?<=\r))[ \t]*(?:{_TIME}[ \t-]+)?(?P<name>{_NAME})(?: {_TIME})?:(?=\s)", re.MULTILINE
 )
-_PARTICIPANT = re.compile(r"\b(?:i|me|my|you|your)\b", re.IGNORECASE)
+_PARTICIPANT = re.compile(r"\s*+.*?\b(?:i|me|my|you|your)\b", re.IGNORECASE)
 _COMMON_NAME = 200  # bearers, from which "Mark" is a name although it is also a noun
 _LINES_A_TURN = 12  # on average; with more, the text is prose that quotes a few turns
 
@@ -46,7 +46,9 @@ def transcript_regions(text: str, *, sure: bool = False) -> tuple[Region, ...]:
         counts = Counter(label["name"] for label in labels)
         people = set(filter(_names_someone, counts))
         labels = [m for m in labels if m["name"] in people or _recurs(m["name"], counts)]
-        if not (people and _is_conversation(text, labels)):
+        # Where no one speaks twice, a "Title:" among the labels shows that they are headings.
+        takes_turns = len(people) == len(counts) or any(counts[name] > 1 for name in people)
+        if not (takes_turns and _is_conversation(text, labels)):
             return ()
     return tuple(_regions(text, labels))
 
@@ -56,7 +58,7 @@ def _names_someone(label: str) -> bool:
     words = [word.lower() for word in label.split() if not word.isdigit()]
     return _is_capitalised(label) and any(
         len(word) == 1 == len(label)
-        or (lexicon.name_count(word) or 0) >= _COMMON_NAME
+        or ((lexicon.name_count(word) or 0) >= _COMMON_NAME and not word.endswith("day"))
         or wordnet.noun_class(word) == "person"
         or not (len(word) == 1 or _is_common_word(word))
         for word in (words[0], words[-1])
@@ -85,7 +87,7 @@ def _is_conversation(text: str, labels: list[re.Match[str]]) -> bool:
     return (
         len({label["name"].lower() for label in labels}) > 1
         and len(labels) >= max(paragraphs / 2, lines / _LINES_A_TURN)
-        and _PARTICIPANT.search(text, labels[0].end()) is not None
+        and any(_PARTICIPANT.match(text, label.end()) for label in labels)
     )
 
 

@@ -37,14 +37,15 @@ Entities = str | PathLike[str] | Iterable[Entity | Mapping[str, Any]]
 
 
 def entity_rules(entities: Entities) -> RuleText:
-    """The rules in known_entities.rules, with their three look-ups filled in."""
+    """The rules in known_entities.rules, with their look-ups filled in."""
     if isinstance(entities, str | PathLike):
         place, given = str(entities), _read(Path(entities))
     else:
         place, given = "entities", entities
     known = [_checked(e, f"{place}: entity {n}") for n, e in enumerate(_listed(given, place), 1)]
     tables = {
-        "entity_called": _spellings(known, place),
+        "entity_called": _owners(known, place),
+        "lower_case_name": {n: "yes" for e in known for n in _bare_names(e) if n.islower()},
         "pronoun_of_entity": {entity.name: entity.gender for entity in known if entity.gender},
         "type_of_entity": {entity.name: entity.type for entity in known if entity.type},
     }
@@ -88,21 +89,20 @@ def _checked(given: Any, place: str) -> Entity:
     return Entity(name, aliases, *meanings)
 
 
-def _spellings(entities: list[Entity], place: str) -> dict[str, str]:
-    """The entity of each name, also at a sentence's start, in capitals, or after "the"."""
+def _owners(entities: list[Entity], place: str) -> dict[str, str]:
     owners: dict[str, str] = {}
     for entity in entities:
-        for name in (entity.name, *entity.aliases):
-            if (other := owners.setdefault(name, entity.name)) != entity.name:
+        for name in _bare_names(entity):
+            if (other := owners.setdefault(name.lower(), entity.name)) != entity.name:
                 raise InputError(f"{place}: {name!r} names both {other} and {entity.name}")
     if len(owners) > limits.ENTITY_NAMES:
         raise InputError(f"{place}: has more than {limits.ENTITY_NAMES:,} names and aliases")
-    variants = {}
-    for name, owner in owners.items():
-        bare = name[4:] if name.lower().startswith("the ") else name
-        for variant in (name[0].upper() + name[1:], name.upper(), f"the {bare}", f"The {bare}"):
-            variants[variant] = owner
-    return variants | owners
+    return owners
+
+
+def _bare_names(entity: Entity) -> list[str]:
+    names = (entity.name, *entity.aliases)
+    return [name[4:] if name.lower().startswith("the ") else name for name in names]
 
 
 def _look_up(table: Mapping[str, str]) -> str:

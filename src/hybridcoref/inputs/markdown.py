@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 
 from hybridcoref.document import Document, Region
 
 _LINE_END = re.compile(r"\r\n?|\n")
+_BAR = re.compile(r"(?<!\\)\|")
 _FRONT_MATTER = re.compile(r"---[ \t]*[\r\n].*?[\r\n](?:---|\.\.\.)[ \t]*(?=[\r\n]|$)", re.DOTALL)
 # markdown-it says on which lines a block stands, but not where anything stands inside one.
 _INLINE = re.compile(
@@ -34,12 +36,14 @@ def _regions(text: str) -> Iterator[Region]:
     starts = [0, *(match.end() for match in _LINE_END.finditer(text)), len(text)]
     done = header.end() if (header := _FRONT_MATTER.match(text)) else 0
     hidden = 0
-    for token in MarkdownIt().enable("table").disable("inline").parse(text):
+    for before, token in pairwise(MarkdownIt().enable("table").disable("inline").parse(text)):
         if token.type == "inline" and token.map and starts[token.map[0]] >= done:
             start, done = (starts[line] for line in token.map)
             yield from _hidden(text, hidden, start)
             yield Region(start, done, "block")
             yield from (Region(*m.span(), "markup") for m in _INLINE.finditer(text, start, done))
+            if before.type in ("th_open", "td_open"):
+                yield from (Region(*m.span(), "ignore") for m in _BAR.finditer(text, start, done))
             hidden = done
     yield from _hidden(text, hidden, len(text))
 

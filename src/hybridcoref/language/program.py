@@ -22,12 +22,12 @@ HOOKS |= {
     "rewrite_tail": types.STRING,
     "rewrite_possessive": types.TRUTH,
     "rewrite_capital": types.TRUTH,
-    "rewrite_number": types.STRING,
+    "rewrite_needs": types.STRING,
     "rewrite_voice": types.CATEGORY,
     "wording_words": types.collection_of(types.STRING),
     "wording_rank": types.NUMBER,
     "wording_possessive": types.STRING,
-    "wording_number": types.STRING,
+    "wording_offers": types.STRING,
     "wording_voice": types.CATEGORY,
 }
 

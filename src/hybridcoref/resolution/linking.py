@@ -58,3 +58,18 @@ def link_scored(
         for antecedent, probability in STRATEGIES[strategy](candidates, chains, threshold):
             if chains.link(anaphor, antecedent, score=probability):
                 break
+
+
+def calibrate(chains: Chains, slope: float, shift: float) -> None:
+    """A scorer is too sure of texts that it has not seen. This changes no link."""
+    if (slope, shift) != (1, 0):
+        reasons = [why for *_, why in chains.graph.edges(data=True) if "score" in why]
+        odds = slope * log_odds(np.array([why["score"] for why in reasons])) + shift
+        for why, probability in zip(reasons, (1 + np.tanh(odds / 2)) / 2, strict=True):
+            why["score"] = float(probability)
+
+
+def log_odds(probabilities: Column) -> Column:
+    inside = np.clip(probabilities, 1e-9, 1 - 1e-9)
+    odds: Column = np.log(inside / (1 - inside))
+    return odds

@@ -12,14 +12,14 @@ from hybridcoref.language.expression import MENTION
 from hybridcoref.resolution.case import Case
 from hybridcoref.rewrite import Phrasing, Slot, Word, Wording
 
-_SLOT = ("group", "end", "tail", "possessive", "capital", "number", "voice")
-_WORDING = ("words", "rank", "possessive", "number", "voice")
+_SLOT = ("group", "end", "tail", "possessive", "capital", "needs", "voice")
+_WORDING = ("words", "rank", "possessive", "offers", "voice")
 
 
-def phrasing_of(case: Case) -> Phrasing:
+def phrasing_of(case: Case, min_confidence: float) -> Phrasing:
     numbers = list(case.chains.graph)
     if not numbers:
-        return Phrasing({}, {}, {})
+        return Phrasing({}, {}, {}, min_confidence)
     frame, hooks = case.engine.over(MENTION, np.array(numbers)), case.program.hooks
     spans = [(mention.start, mention.end) for mention in map(case.mention, numbers)]
 
@@ -41,7 +41,8 @@ def phrasing_of(case: Case) -> Phrasing:
         )
         if rank is not None and any(texts or ())
     }
-    return Phrasing(slots, wordings, {span: worth or 0 for span, worth in rows("informativeness")})
+    worth = {span: value or 0 for span, value in rows("informativeness")}
+    return Phrasing(slots, wordings, worth, min_confidence)
 
 
 def _words(parse: Parse, first: int, texts: Sequence[str | None]) -> tuple[Word, ...]:
