@@ -1,10 +1,10 @@
 """`hybridcoref diff`"""
 
-import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from time import sleep
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -12,7 +12,7 @@ import typer
 from hybridcoref.cli import reports
 from hybridcoref.cli.common import Encoding, Json, console, notify
 from hybridcoref.cli.corpus import profile_for
-from hybridcoref.cli.options import ProfileOption
+from hybridcoref.cli.options import ProfileOption, ThesaurusOption
 from hybridcoref.errors import HybridcorefError
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ def diff(
         typer.Option(metavar="FILE", help="Compare with these rules, and not with none."),
     ] = None,
     profile: ProfileOption = None,
+    thesaurus: ThesaurusOption = None,
     limit: reports.Limit = 10,
     html: reports.Html = None,
     watch: Annotated[
@@ -49,7 +50,7 @@ def diff(
     name = profile_for(documents, profile)
 
     def run() -> None:
-        old, new = _resolvers(name, rules, against or [])
+        old, new = _resolvers(name, rules, against or [], thesaurus)
         files.update(old.program.files, new.program.files)
         new = remembering(new)
         both = ((trial, trial.under(new)) for trial in reports.trials(old, documents))
@@ -60,12 +61,15 @@ def diff(
     _watch(run, files) if watch else run()
 
 
-def _resolvers(name: str, rules: list[Path], against: list[Path]) -> tuple["Resolver", "Resolver"]:
+def _resolvers(
+    name: str, rules: list[Path], against: list[Path], thesaurus: Path | None
+) -> tuple["Resolver", "Resolver"]:
     """If the profile itself adds a file that is being tried, the old side goes without it."""
-    from hybridcoref.profile import read_profile
+    from hybridcoref.profile import read_profile, with_thesaurus
     from hybridcoref.resolver import assemble
 
-    profile, tried = read_profile(name), {path.resolve() for path in rules}
+    profile = with_thesaurus(read_profile(name), thesaurus)
+    tried = {path.resolve() for path in rules}
     others = [path for path in profile.added_rules if path.resolve() not in tried]
     new = assemble(profile, rules)
     return assemble(replace(profile, added_rules=others), against), new
@@ -84,7 +88,7 @@ def _watch(run: Callable[[], None], files: set[Path]) -> None:
             print(end="", flush=True)
             notify("Watching the rules. Ctrl+C stops.")
             while _stamps(files) == seen:
-                time.sleep(POLL_SECONDS)
+                sleep(POLL_SECONDS)
             console().clear()
 
 

@@ -8,7 +8,7 @@ import typer
 from hybridcoref.cli import reports
 from hybridcoref.cli.common import Encoding, Json
 from hybridcoref.cli.corpus import profile_for
-from hybridcoref.cli.options import Corpora, ProfileOption, RulesOption
+from hybridcoref.cli.options import Corpora, ProfileOption, RulesOption, ThesaurusOption
 
 
 class Kind(StrEnum):
@@ -23,6 +23,7 @@ def errors(
     corpus: Corpora,
     profile: ProfileOption = None,
     rules: RulesOption = None,
+    thesaurus: ThesaurusOption = None,
     kind: Annotated[
         Kind | None, typer.Option(case_sensitive=False, help="Only mistakes of this kind.")
     ] = None,
@@ -45,9 +46,10 @@ def errors(
 
     reports.check_page(html, [*corpus, *(rules or ())])
     keys = reports.read_key(corpus, encoding)
-    resolver = assemble(profile_for(keys, profile), rules or ())
+    resolver = assemble(profile_for(keys, profile), rules or (), thesaurus=thesaurus)
     options = ["--profile", profile] if profile else []
     options += [word for path in rules or () for word in ("--rules", str(path))]
+    options += ["--thesaurus", str(thesaurus)] if thesaurus else []
     options += ["--encoding", encoding] * (encoding != "utf-8")
     found = error_report(reports.trials(resolver, keys), wanted, options)
     reports.show(found, found.lines(limit), as_json)

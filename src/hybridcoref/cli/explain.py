@@ -7,7 +7,7 @@ import typer
 
 from hybridcoref.cli.common import Encoding, Json, counted
 from hybridcoref.cli.corpus import profile_for
-from hybridcoref.cli.options import ProfileOption, RulesOption
+from hybridcoref.cli.options import ProfileOption, RulesOption, ThesaurusOption
 from hybridcoref.cli.reports import Depth, has_key, read_texts, show, trials
 from hybridcoref.errors import InputError
 
@@ -23,6 +23,7 @@ def explain(
     b: Words = None,
     profile: ProfileOption = None,
     rules: RulesOption = None,
+    thesaurus: ThesaurusOption = None,
     document: Annotated[
         str | None, typer.Option(metavar="ID", help="Which document, if there are several.")
     ] = None,
@@ -43,7 +44,8 @@ def explain(
     from hybridcoref.workbench.explainer import Explainer
 
     chosen = [_chosen(read_texts([path], encoding), document, path)]
-    (trial,) = trials(assemble(profile_for(chosen, profile), rules or ()), chosen, gold_speakers)
+    resolver = assemble(profile_for(chosen, profile), rules or (), thesaurus=thesaurus)
+    (trial,) = trials(resolver, chosen, gold_speakers)
     explainer = Explainer(trial, depth)
     found = explainer.explain(a, b, tree=tree, rules=rule or (), with_key=has_key(chosen))
     show(found, found.lines(), as_json)

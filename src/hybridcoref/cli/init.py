@@ -15,7 +15,7 @@ NEXT = """\
 Wrote my.rules, profile.yaml, story.txt and corpus/. Try:
 
   cd {folder}
-  hybridcoref explain story.txt "Harlow Rovers" "The Millers" --rules my.rules
+  hybridcoref explain story.txt "Harlow Rovers" "the Millers" --rules my.rules
   hybridcoref test my.rules --corpus corpus
   hybridcoref diff corpus --rules my.rules
   hybridcoref errors corpus --rules my.rules

@@ -7,7 +7,7 @@ import typer
 from hybridcoref.cli import reports
 from hybridcoref.cli.common import Encoding, Json
 from hybridcoref.cli.corpus import profile_for
-from hybridcoref.cli.options import ProfileOption, RulesOption
+from hybridcoref.cli.options import ProfileOption, RulesOption, ThesaurusOption
 
 
 def query(
@@ -17,6 +17,7 @@ def query(
     corpus: reports.Texts,
     profile: ProfileOption = None,
     rules: RulesOption = None,
+    thesaurus: ThesaurusOption = None,
     limit: reports.Limit = 50,
     as_json: Json = False,
     encoding: Encoding = "utf-8",
@@ -26,7 +27,7 @@ def query(
     from hybridcoref.workbench.concordance import concordance, condition
 
     documents = reports.read_texts(corpus, encoding)
-    resolver = assemble(profile_for(documents, profile), rules or ())
+    resolver = assemble(profile_for(documents, profile), rules or (), thesaurus=thesaurus)
     wanted = condition(expression, resolver.program)
     trials = reports.trials(resolver, documents)
     found = concordance(trials, wanted, reports.has_key(documents), limit)

@@ -10,7 +10,7 @@ import typer
 from hybridcoref.cli import check, reports
 from hybridcoref.cli.common import FAULT_FOUND, Encoding, Json, counted, print_json
 from hybridcoref.cli.corpus import profile_for
-from hybridcoref.cli.options import ProfileOption, RuleFiles
+from hybridcoref.cli.options import ProfileOption, RuleFiles, ThesaurusOption
 from hybridcoref.errors import InputError
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 def test(
     rules: RuleFiles,
     profile: ProfileOption = None,
+    thesaurus: ThesaurusOption = None,
     corpus: Annotated[
         list[Path] | None,
         typer.Option(metavar="PATH", help="Measure each rule against this corpus. Repeatable."),
@@ -51,7 +52,8 @@ def test(
     if (fitting := profile_for(keys, profile)) != "default":
         profile = fitting
     try:
-        programs = [(rule_set, rule_set.compile()) for rule_set in rule_sets(rules, profile)]
+        sets = rule_sets(rules, profile, thesaurus)
+        programs = [(rule_set, rule_set.compile()) for rule_set in sets]
     except RuleError as error:
         return check.report(error.diagnostics, as_json)
     result, lines = _examples(list(_outcomes(programs)), depth)

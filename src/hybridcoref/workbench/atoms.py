@@ -27,13 +27,24 @@ class Atom(NamedTuple):
     text: str
     expression: Expression
 
+    @property
+    def discount(self) -> float:
+        """A denial costs more, since one can always be found that fits a few rows by chance."""
+        return 0.75 if self.text.startswith("not ") or '!= "' in self.text else 0.88
+
 
 class Vocabulary:
     def __init__(self, program: Program) -> None:
         self.program, self._lowering = program, Lowering(program.names)
         self._known: dict[str, Expression | None] = {}
-        names = program.names.seen_from(program.layer).items()
-        arities = {name: len(d.parameters) for name, d in names if isinstance(d, Definition)}
+        # A file without rules, such as that on rewriting, has defines that serve other ends.
+        files = {rule.statement.source for rule in program.rules}
+        arities = {
+            name: len(found.parameters)
+            for name, found in program.names.seen_from(program.layer).items()
+            if isinstance(found, Definition)
+            and (found.statement.source in files or found.statement.source.layer > 0)
+        }
         self.relations = [name for name, arity in arities.items() if arity == 2]
         attributes = [*(name for name, arity in arities.items() if arity == 1), *_PRIMITIVES]
         typed = {name: self._compiled(f"mention.{name}") for name in attributes}

@@ -133,8 +133,7 @@ def _note(mistake: Mistake, place: list[str]) -> str:
 
 
 def _for_the_shell(words: str) -> str:
-    if words.replace("#", "").isalnum() and words[0] != "#":
-        return words
+    """Double quotes, where they are safe, keep an apostrophe readable."""
     return f'"{words}"' if "'" in words and not set(words) & set('"$`\\!') else shlex.quote(words)
 
 

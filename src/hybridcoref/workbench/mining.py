@@ -13,8 +13,8 @@ from sklearn.ensemble import RandomForestClassifier
 from hybridcoref.language.values import Column
 
 MOST_ATOMS = 3
-ATOM_COST = 0.4  # what a further condition must gain
-LEAST_GAIN = 1.0
+ATOM_COST = 0.4  # what a further condition must gain, besides its discount
+LEAST_GAIN = 0.5
 TREES, SAMPLE, SEEDS, SHORTLIST = 24, 4000, 24, 12
 OVERLAP = 0.7  # two rules that share more of the rows they mend are taken for one
 
@@ -26,6 +26,7 @@ class Problem:
     """Of the rows of one group that a rule matches, only the first counts."""
 
     holds: Column  # a row of packed bits for each atom
+    discounts: Column  # for each atom, the share of a rule's gain that is left once it is used
     gains: Column
     groups: Column  # in order
 
@@ -94,7 +95,9 @@ class Problem:
         if rule not in self._values:
             rows = self._rows(rule)
             firsts = rows[np.diff(self.groups[rows], prepend=-1) != 0]
-            self._values[rule] = float(self.gains[firsts].sum()) - ATOM_COST * len(rule)
+            gain = float(self.gains[firsts].sum())
+            kept = min(gain, gain * float(self.discounts[sorted(rule)].prod()))
+            self._values[rule] = kept - ATOM_COST * len(rule)
         return self._values[rule]
 
     def _bits(self, rule: Conjunction) -> Column:

@@ -19,7 +19,7 @@ from hybridcoref.workbench.mining import Problem
 from hybridcoref.workbench.remedies import Evidence, Remedy, Rows
 from hybridcoref.workbench.trial import Trial
 
-TRIED = 4  # conditions for each kind of rule
+TRIED = 3  # conditions for each kind of rule
 _FILLERS = {*PAIR, *SINGLE, "is", "m", "lower", "text", "head"}
 
 
@@ -76,4 +76,5 @@ def _problem(texts: list[Rows], atoms: list[Atom]) -> Problem:
         gains.append(np.pad(own_gains, (0, -frame.size % 8)))
         groups.append(np.pad(own_groups, (0, -frame.size % 8)) + offset)
         offset += int(own_groups.max(initial=0)) + 1
-    return Problem(np.concatenate(holds, axis=1), np.concatenate(gains), np.concatenate(groups))
+    discounts = np.array([atom.discount for atom in atoms])
+    return Problem(np.hstack(holds), discounts, np.hstack(gains), np.hstack(groups))

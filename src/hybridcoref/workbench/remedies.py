@@ -17,6 +17,7 @@ from hybridcoref.workbench.trial import Trial
 
 STEP = 2  # what a suggested `prefer` adds or takes away
 NEAREST = 8  # of a suggested `consider`
+BROKEN = -2.0  # losing a right link costs about twice what dropping a wrong one gains
 CHAIN_MATES, DECOYS = 12, 2
 # The pairs that are looked at besides the profile's, with how many of each an anaphor gets.
 _WIDER = {near(1): 12, "anaphor.head.lemma.lower == antecedent.head.lemma.lower": 4}
@@ -56,10 +57,11 @@ class Evidence:
         return self._rows(pairs.select(close), self._worth(pairs)[close])
 
     def to_disfavour(self) -> Rows:
-        links = self.trial.links
-        bar = self._bar[links.anaphors] - self.trial.resolver.profile.threshold
-        links = links.select(self.gold.knows(links) & (bar > 0) & (bar < STEP))
-        return self._rows(links, np.where(self.gold.corefer(links), -1.0, 1.0))
+        links, threshold = self.trial.links, self.trial.resolver.profile.threshold
+        weak = self._bar[links.anaphors] < threshold + STEP
+        links = links.select(self.gold.knows(links) & weak & ~self.case.settled[links.anaphors])
+        gains = np.where(self.gold.has_antecedent[links.anaphors], 0.3, 1.0)
+        return self._rows(links, np.where(self.gold.corefer(links), BROKEN, gains))
 
     def to_forbid(self) -> Rows:
         """Pairs within our chains. Those between the same two chains of the key count once."""
@@ -74,12 +76,12 @@ class Evidence:
         groups = distinct_rows(parts)[1]
         order = groups.argsort(kind="stable")
         frame = self.case.engine.pairs(*pairs.select(order))
-        return Rows(frame, np.where(right, -1.5, 1.0)[order], groups[order])
+        return Rows(frame, np.where(right, BROKEN, 1.0)[order], groups[order])
 
     def to_skip(self) -> Rows:
         linked = np.unique(self.trial.links)
         linked = linked[self.trial.judged[linked]]
-        gains = np.where(self.trial.corefers[linked], -1.0, 1.0)
+        gains = np.where(self.trial.corefers[linked], BROKEN, 1.0)
         return Rows(self.case.engine.over(MENTION, linked), gains, linked)
 
     def _rows(self, pairs: Pairs, gains: Column) -> Rows:

@@ -10,7 +10,7 @@ from hybridcoref.files import SHIPPED_RULES, files_below
 from hybridcoref.language.compiler import compile_rules
 from hybridcoref.language.program import Program, Rule
 from hybridcoref.language.sources import SUFFIX, Reader
-from hybridcoref.profile import Profile, read_profile, shipped_names
+from hybridcoref.profile import Profile, read_profile, shipped_names, with_thesaurus
 from hybridcoref.resolver import Resolver, assemble, rule_sources
 from hybridcoref.scoring.model import Model
 
@@ -39,7 +39,9 @@ class RuleSet:
         return [r for r in program.rules if r.added or r.place.source.path.resolve() in files]
 
 
-def rule_sets(paths: Sequence[Path], profile: str | None = None) -> list[RuleSet]:
+def rule_sets(
+    paths: Sequence[Path], profile: str | None = None, thesaurus: Path | None = None
+) -> list[RuleSet]:
     """A file that a shipped profile includes goes with that profile, and any other with default."""
     files = [file for path in paths for file in _rule_files(path)]
     library = _library_of(files[0])
@@ -56,7 +58,7 @@ def rule_sets(paths: Sequence[Path], profile: str | None = None) -> list[RuleSet
         parts = set().union(*(_included_by([file], library) - {file.resolve()} for file in left))
         left.sort(key=lambda file: file.resolve() in parts)  # so that their includers bring them in
         sets.append(RuleSet(read_profile(profile or "default", library), left, library))
-    return sets
+    return [replace(one, profile=with_thesaurus(one.profile, thesaurus)) for one in sets]
 
 
 def _rule_files(path: Path) -> list[Path]:

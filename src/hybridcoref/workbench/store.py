@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import os
+import time
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -76,7 +77,9 @@ class Store:
         for path in self.folder.glob("*"):
             with suppress(OSError):  # another process may be trimming too
                 status = path.stat()
-                entries.append((status.st_mtime_ns, status.st_size, path))
+                # A fresh scratch file is another process's. An old one was left by a killed run.
+                if path.suffix == ".npz" or status.st_mtime < time.time() - 3600:
+                    entries.append((status.st_mtime_ns, status.st_size, path))
         self._room = self.limit - sum(size for _, size, _ in entries)
         for _, size, path in sorted(entries):
             if self._room < self.limit // 10:

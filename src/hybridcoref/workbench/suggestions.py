@@ -74,11 +74,11 @@ def suggest(trials: Sequence[Trial], parser: Parser, most: int, progress: Progre
     for rule in progress(hopeful, "Checking"):
         if len(found) == most or rule.name in names:
             continue
-        if (gain := _gain(mined, new_mined := _under(mined, rule))) < LEAST_GAIN:
-            continue
         diff = compare(zip(checked, new_checked := _under(checked, rule), strict=True), True)
         won = [change for change in diff.changes if change.won]
-        if diff.score and diff.score.difference >= LEAST_GAIN and len(won) > (diff.lost or 0):
+        if not diff.score or diff.score.difference < LEAST_GAIN or len(won) <= (diff.lost or 0):
+            continue
+        if (gain := _gain(mined, new_mined := _under(mined, rule))) >= LEAST_GAIN:
             examples = _examples(rule, won, new_checked, parser)
             text = rule.statement.source.text + "".join(f"\n    matches {e}" for e in examples)
             found.append(Suggestion(text, gain, diff.score, diff.won, diff.lost, won[:EXAMPLES]))
@@ -88,7 +88,7 @@ def suggest(trials: Sequence[Trial], parser: Parser, most: int, progress: Progre
 
 def _under(trials: Sequence[Trial], rule: Rule) -> list[Trial]:
     resolver = with_rules(trials[0].resolver, [*trials[0].resolver.program.rules, rule])
-    return [trial.under(resolver) for trial in trials]
+    return [trial.under(resolver).compacted() for trial in trials]
 
 
 def _gain(before: Sequence[Trial], after: Sequence[Trial]) -> float:
