@@ -9,6 +9,7 @@ import typer
 
 from hybridcoref.cli.common import Encoding, Json, notify, print_json, printable, progress
 from hybridcoref.cli.corpus import parsed
+from hybridcoref.cli.options import ThesaurusOption
 from hybridcoref.errors import InputError
 
 if TYPE_CHECKING:
@@ -18,8 +19,10 @@ if TYPE_CHECKING:
 
 def experiment(
     study: Annotated[str, typer.Argument(help="A shipped study, such as uryupina2007, or a file.")],
-    train: Annotated[list[Path], typer.Argument(help="Annotated files or folders to train on.")],
     test: Annotated[list[Path], typer.Option(metavar="CORPUS", help="To score on. Repeatable.")],
+    train: Annotated[
+        list[Path] | None, typer.Argument(help="Annotated files or folders to train on.")
+    ] = None,
     table: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Run only this table. Repeatable.")
     ] = None,
@@ -29,6 +32,7 @@ def experiment(
     plots: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Draw the curves there, as SVG files.")
     ] = None,
+    thesaurus: ThesaurusOption = None,
     as_json: Json = False,
     encoding: Encoding = "utf-8",
 ) -> None:
@@ -42,11 +46,14 @@ def experiment(
     if plots and plots.is_file():
         raise InputError(f"{plots}: is a file. --plots names a folder")
     settings = read_study(study)
+    settings = settings.model_copy(update={"thesaurus": thesaurus or settings.thesaurus})
     tables, trainer = chosen_tables(settings, table or []), trainer_for(settings)
     check_tables(tables)
-    keys = read_corpus(train, encoding)
+    if not train and any(chosen.measure != "selection" for chosen in tables.values()):
+        raise InputError(f"{study} needs a corpus to train on. Give it after the study's name")
+    keys = read_corpus(train or (), encoding)
     corpora = evenly(keys, documents or len(keys)), read_corpus(test, encoding)
-    trainer.check(corpora[0])
+    trainer.check(corpora[0] or corpora[1])
     training, testing = (parsed(corpus, trainer.profile.pipeline) for corpus in corpora)
     results = run_tables(settings, tables, training, testing, progress)
     if as_json:

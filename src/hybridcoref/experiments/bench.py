@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hybridcoref.chains import Chains
+from hybridcoref.corpora.chains import mentions_of
 from hybridcoref.document import Document
 from hybridcoref.errors import InputError
 from hybridcoref.experiments.study import Row
@@ -61,6 +62,13 @@ class Bench:
         cases = (Case(self.program, *parsed) for parsed in self.test)
         return [(case, Gold(case)) for case in cases]
 
+    @cached_property
+    def given_cases(self) -> list[tuple[Case, Gold]]:
+        """The test texts with the key's own mentions, under rules that have learned nothing."""
+        program = self.trainer.check([key for key, _ in self.test])
+        cases = (Case(program, key, parse, mentions_of(key)) for key, parse in self.test)
+        return [(case, Gold(case)) for case in cases]
+
     def features(self, row: Row) -> Features:
         names = self._named(row.features) - self._named(row.without)
         return {name: value for name, value in self.program.features.items() if name in names}
@@ -81,7 +89,7 @@ class Bench:
     def meets(self, case: Case, pairs: Pairs, *conditions: str) -> Column:
         met = np.ones(pairs.size, bool)
         for text in set(conditions) - {"true"}:
-            condition = compile_expression(text, self.program, types.TRUTH)
+            condition = compile_expression(text, case.program, types.TRUTH)
             if condition.reads_chain:
                 _ = self._first_pass
             for rows, frame in case.frames(pairs):

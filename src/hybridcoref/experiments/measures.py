@@ -9,6 +9,7 @@ import numpy as np
 from hybridcoref.evaluation import score
 from hybridcoref.evaluation.metrics import Counts
 from hybridcoref.experiments.bench import Bench, Resolved
+from hybridcoref.experiments.selection import selection
 from hybridcoref.experiments.study import Row
 from hybridcoref.language.engine.pairs import Pairs
 from hybridcoref.language.program import Detector
@@ -100,6 +101,7 @@ MEASURES: dict[str, Callable[[Bench, Row], Figures]] = {
     "muc": muc,
     "links": links,
     "detector": detector,
+    "selection": selection,
     "recall_errors": partial(_errors, _missed),
     "precision_errors": partial(_errors, _wrong),
 }

@@ -9,7 +9,7 @@ from hybridcoref.experiments.bench import Bench
 from hybridcoref.experiments.measures import MEASURES, Figures
 from hybridcoref.experiments.study import Row, Study, Table
 from hybridcoref.language.compiler import RuleText
-from hybridcoref.profile import read_profile
+from hybridcoref.profile import read_profile, with_thesaurus
 from hybridcoref.training.trainer import Corpus, Progress, Trainer
 
 T = TypeVar("T")
@@ -23,7 +23,7 @@ def evenly(items: Sequence[T], number: int) -> list[T]:
 
 
 def trainer_for(study: Study, profile: str | None = None, rules: str = "") -> Trainer:
-    settings = read_profile(profile or study.profile)
+    settings = with_thesaurus(read_profile(profile or study.profile), study.thesaurus)
     text = RuleText(f"{study.rules}\n{rules}", Path("<study>"))
     return Trainer(settings, [*settings.added_rules, text])
 

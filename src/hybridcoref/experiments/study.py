@@ -33,6 +33,7 @@ class Row(_Settings):
     without: list[str] = []
     learner: Literal["ranking", "mlp", "maxent", "svm", "tree", "rules"] | None = None
     link: str | None = None  # in place of a learner: the closest pair that meets it is linked
+    cascade: list[str] = []  # the link rules that the measure "selection" runs, in order
     anaphors: str = "true"  # only pairs that meet these two are trained on, linked and scored
     pairs: str = "true"
     filter: str = "true"  # only test pairs that meet it are linked
@@ -46,7 +47,7 @@ class Table(_Settings):
     measure: str = "muc"
     vary: str = ""  # what the values stand for. Each row is run for each, put in for its $x
     values: list[float] = []
-    rows: list[Row]
+    rows: Annotated[list[Row], Field(min_length=1)]
 
     @model_validator(mode="before")
     @classmethod
@@ -74,6 +75,7 @@ def _at(row: dict[str, Any], x: float) -> dict[str, Any]:
 class Study(_Settings):
     version: int = VERSION
     profile: str
+    thesaurus: Path | None = None  # in place of the profile's
     rules: str = ""
     groups: dict[str, list[str]] = {}
     tables: dict[str, Table]
