@@ -23,8 +23,9 @@ def selection(bench: Bench, row: Row) -> dict[str, float]:
         wanted, settled = wanted + int(chosen.sum()), ~chosen
         for name in row.cascade:
             hard_rules.link(_link(case.program, name), case.engine, mentions, chains, settled)
-        for one, other, rule in chains.graph.edges(data="rule"):
-            stages[row.cascade.index(rule.name)] += gold.chains[one] == gold.chains[other], 1
+        for one, other, why in chains.graph.edges(data=True):
+            is_right = gold.chains[one] == gold.chains[other]
+            stages[row.cascade.index(why["rule"].name)] += is_right, 1
     (right, given), (right_later, given_later) = stages.sum(0).tolist(), stages[1:].sum(0).tolist()
     return {
         "precision": 100 * right / max(given, 1),
