@@ -4,7 +4,8 @@
 
 The texts are the corpus's, repeated as needed. Each measure runs `hybridcoref resolve` as a user
 would. Its time for an empty text is the start-up. The book is timed in CPU seconds, and the jobs
-by the clock, which needs two idle cores. Memory is the peak resident set.
+by the clock, which needs two idle cores. Memory is the peak resident set. The records take
+longer than the other two together, so --only can choose among book, jobs and memory.
 """
 
 import argparse

@@ -34,7 +34,7 @@ class Bundle:
         paths = [path.resolve() for path in (*named, *thesaurus, *read)]
         paths += [rule.path.resolve() for rule in rules if isinstance(rule, RuleText)]
         own = [path for path in paths if not _shipped_as(path)]
-        top = Path(os.path.commonpath([p.parent.relative_to(p.anchor) for p in own] or [""]))
+        top = Path(os.path.commonpath([p.parent.relative_to(p.anchor) for p in own] or [Path()]))
 
         def name(path: Path) -> str:
             path = path.resolve()

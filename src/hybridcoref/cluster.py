@@ -51,7 +51,7 @@ def _connected(address: str) -> Any:
     except ImportError:
         raise ClusterError("a scheduler needs Dask: pip install 'hybridcoref[dask]'") from None
     try:
-        return Client(address, set_as_default=False)
+        return Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise ClusterError(f"{address}: no Dask scheduler answers there: {error}") from None
 

@@ -1,13 +1,16 @@
 """The spaCy component. spaCy imports this for every pipeline, so the resolver is imported late."""
 
 import re
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.util import minibatch
 
+from hybridcoref.document import Document
 from hybridcoref.errors import PipelineError
 from hybridcoref.files import replacing
 
@@ -59,7 +62,13 @@ class Component:
         return assemble(**self._sources, min_confidence=self._min_confidence)
 
     def __call__(self, doc: Doc) -> Doc:
-        document = self.resolver(doc)
+        return self._annotated(doc, self.resolver(doc))
+
+    def pipe(self, docs: Iterable[Doc], batch_size: int = 256) -> Iterator[Doc]:
+        for batch in minibatch(docs, batch_size):
+            yield from map(self._annotated, batch, self.resolver.resolve_docs(batch))
+
+    def _annotated(self, doc: Doc, document: Document) -> Doc:
         for key in list(doc.spans):
             if re.fullmatch(rf"{re.escape(self._prefix)}_\d+", key):
                 del doc.spans[key]

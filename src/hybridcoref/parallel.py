@@ -43,8 +43,8 @@ class Workers(Protocol):
 def resolve_batch(resolver: "Resolver", finish: Finish[T], batch: Batch) -> Results[T]:
     """A document that fails does not take the others with it."""
     try:
-        parsed = parse_documents(resolver.fresh_nlp(), batch)
-        return [finish(resolver.resolve(document, parse), parse) for document, parse in parsed]
+        parsed = list(parse_documents(resolver.fresh_nlp(), batch))
+        return list(map(finish, resolver.resolve_all(parsed), (parse for _, parse in parsed)))
     except PipelineError:
         raise
     except Exception as error:

@@ -26,6 +26,7 @@ from hybridcoref.language.compiler import RuleSource, RuleText, compile_rules
 from hybridcoref.language.program import Program
 from hybridcoref.parallel import Processes, Results, Workers, resolve_batches
 from hybridcoref.profile import Profile, read_profile, with_thesaurus
+from hybridcoref.resolution import together
 from hybridcoref.resolution.case import Case
 from hybridcoref.resolution.deciding import Encoder, decide
 from hybridcoref.resolution.phrasing import phrasing_of
@@ -123,11 +124,34 @@ class Resolver:
 
     def resolve(self, document: Document, parse: Parse) -> Document:
         """A parsed document with its chains, ready to be rewritten."""
+        return next(self.resolve_all([(document, parse)]))
+
+    def resolve_all(self, texts: Iterable[together.Parsed]) -> Iterator[Document]:
+        """As `resolve` for each, and several times as fast on short texts."""
+        least = self.min_confidence
+        for group in together.groups(texts):
+            if len(group) > 1 and self._may_share:
+                found = together.apart(self._phrased(*together.joined(group)), group)
+            else:
+                found = (self._phrased(*text) for text in group)
+            yield from (document.confident(least) if least else document for document in found)
+
+    def resolve_docs(self, docs: Iterable["Doc"]) -> Iterator[Document]:
+        """The chains of spaCy Docs, from their own parses."""
+        return self.resolve_all((_document(parse.text), parse) for parse in map(from_doc, docs))
+
+    def _phrased(self, document: Document, parse: Parse) -> Document:
         case = self.case(document, parse, document.given)
         least = self.min_confidence
         phrasing = phrasing_of(case, self.profile.rewrite_confidence if least is None else least)
-        found = replace(case.result(), phrasing=phrasing)
-        return found.confident(least) if least else found
+        return replace(case.result(), phrasing=phrasing)
+
+    @cached_property
+    def _may_share(self) -> bool:
+        features = self.model.final.features.values() if self.model.final else ()
+        parts = [part for rule in self.program.rules for part in rule.expressions]
+        parts += [*self.program.hooks.values(), *features]
+        return not self.profile.encoder and together.may_share(parts)
 
     def to_bytes(self) -> bytes:
         """Its settings, and the user's own rules and model, for `from_bytes`."""

@@ -41,11 +41,9 @@ def test_a_saved_pipeline_holds_the_users_rules_and_needs_no_import(nlp, own_rul
     nlp.add_pipe("hybridcoref", config={"rules": [str(own_rules)], "span_cluster_prefix": "c"})
     nlp.to_disk("saved")
     shutil.rmtree(own_rules.parent)
-    code = (
-        "import spacy; d = spacy.load('saved')('Big Blue grew. IBM hired.'); print(d.spans['c_1'])"
-    )
+    code = "import spacy; d = spacy.load('saved')('Big Blue grew. IBM hired.'); print(d.spans)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert done.stdout == "[Big Blue, IBM]\n", done.stderr
+    assert done.stdout == "{'c_1': [Big Blue, IBM]}\n", done.stderr
 
 
 def test_a_pipeline_that_cannot_serve():

@@ -89,7 +89,7 @@ WIDER = [
     ("participants", '"Today [I>Clara is]\'m tired," said [Clara].'),
     ("participants", '"[I] want tea," said [Clara].'),
     ("participants", '"[I] hurt [myself]," said [Clara].'),
-    ("names", "[Ingrid Solberg] mends clocks. [Solberg>Ingrid Solberg] is busy."),
+    ("names", "[Ingrid Solberg] is a judge. [Solberg>Ingrid Solberg] is busy."),
     ("descriptions", "[Siemens] grew. [The company's>Siemens's] shares rose."),
     ("all", "[Siemens] is [a company]. [The firm>Siemens] grew, and [it>Siemens] hired."),
 ]

@@ -80,9 +80,9 @@ def test_spawned_jobs(own_rules, monkeypatch):
 
 @needs_fork
 def test_a_text_that_kills_its_worker_is_singled_out(resolver, monkeypatch):
-    resolve, errors = Resolver.resolve, []
-    fatal = lambda self, d, p: os._exit(9) if d.text == "bad" else resolve(self, d, p)  # noqa: E731
-    monkeypatch.setattr(Resolver, "resolve", fatal)
+    resolve, errors = Resolver.case, []
+    fatal = lambda self, d, *rest: os._exit(9) if "bad" in d.text else resolve(self, d, *rest)  # noqa: E731
+    monkeypatch.setattr(Resolver, "case", fatal)
     done = resolver.pipe(["one", "bad", "two"], jobs=2, on_error=errors.append)
     assert [document.text for document in done] == ["one", "two"]
     assert list(map(str, errors)) == ["text 2: document '': its worker died. Is memory short?"]

@@ -121,7 +121,8 @@ def resolve(
         single = len(files) == 1 or format_of(first[0]) == "jsonl" if first else True
         documents = progress(documents, "Resolving", None if single else len(files))
     read = [*(file.path for file in files), *resolver.program.files, *filter(None, [entities])]
-    target = output and Output(output, format.value, frozenset(path.resolve() for path in read))
+    inputs = frozenset(path.resolve() for path in read)
+    target = Output(output, format.value, inputs) if output else None
     Job(resolver, renderer, join, failures, jobs, scheduler).run(documents, target)
     if failures.count:
         notify(f"{counted(failures.count, 'input')} failed, and the rest are done")

@@ -78,7 +78,10 @@ def _checked(given: Any, place: str) -> Entity:
     for key in fields.keys() - _FIELDS:
         raise InputError(f"{place}: there is no field {key}{suggestion(key, _FIELDS)}")
     aliases = fields.get("aliases", ())
-    names = [fields.get("name"), *(aliases if isinstance(aliases, list | tuple) else [aliases])]
+    names: list[Any] = [
+        fields.get("name"),
+        *(aliases if isinstance(aliases, list | tuple) else [aliases]),
+    ]
     if not all(isinstance(name, str) and name.strip() for name in names):
         raise InputError(f"{place}: needs a name, and its aliases must be a list of names")
     for key, choices in _CHOICES.items():
