@@ -12,6 +12,7 @@ from hybridcoref import Document, Region, RuleText
 from hybridcoref.resolver import assemble
 from hybridcoref.scoring.model import Scorer
 from hybridcoref.workbench import cache
+from hybridcoref.workbench.columns import Groundwork
 from hybridcoref.workbench.store import Store
 
 PARSE = parse(
@@ -125,3 +126,15 @@ def test_remembered_scores_and_reused_columns_change_no_answer(edit, monkeypatch
     )
     monkeypatch.delattr(Scorer, "score")
     assert remembering.case(DOCUMENT, PARSE).chains.groups() == fresh.chains.groups()
+
+
+@pytest.mark.parametrize(
+    "edit", ["", "disable pronoun", 'override define is_pronoun(m) = m.text == "her"']
+)
+def test_stored_columns_change_no_answer(edit, folder):
+    Groundwork(assemble()).trial(DOCUMENT, PARSE)
+    edited = assemble(rules=RuleText(edit))
+    stored = Groundwork(edited).trial(DOCUMENT, PARSE).case
+    fresh = edited.case(DOCUMENT, PARSE)
+    assert (stored.result(), stored.scores.tolist()) == (fresh.result(), fresh.scores.tolist())
+    assert edit or len([*folder.iterdir()]) == 1

@@ -1,5 +1,6 @@
 """`hybridcoref diff`"""
 
+import gc
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -41,6 +42,7 @@ def diff(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Show the links that added rules win and lose, and how the score changes."""
+    gc.set_threshold(50_000)  # Python's eager search for cycles took a tenth of a run
     from hybridcoref.workbench.cache import remembering
     from hybridcoref.workbench.changes import compare
 

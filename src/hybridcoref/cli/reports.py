@@ -74,11 +74,12 @@ def trials(
     resolver: "Resolver", documents: Sequence["Document"], speakers: bool = False
 ) -> Iterator["Trial"]:
     from hybridcoref.workbench.cache import remembering
-    from hybridcoref.workbench.trial import Trial
+    from hybridcoref.workbench.columns import Groundwork
 
     speakers |= not has_key(documents)  # those of a transcript are in its text
     texts, resolver = parsed(documents, resolver.profile.pipeline, speakers), remembering(resolver)
-    return (Trial(resolver, *text) for text in progress(texts, "Resolving"))
+    groundwork = Groundwork(resolver)
+    return (groundwork.trial(*text) for text in progress(texts, "Resolving"))
 
 
 def show(report: object, lines: Iterable["Text"], as_json: bool) -> None:

@@ -18,7 +18,7 @@ from hybridcoref.language.engine.pairs import Pairs
 from hybridcoref.language.expression import ANAPHOR, ANTECEDENT
 from hybridcoref.language.tables import Tables
 from hybridcoref.language.values import Column
-from hybridcoref.profile import read_profile
+from hybridcoref.profile import Profile, read_profile
 from hybridcoref.resolver import Resolver
 from hybridcoref.scoring.model import Scorer
 from hybridcoref.workbench.store import Store, digest
@@ -84,14 +84,18 @@ def _digest(tables: Tables) -> str:
     return digest(tables.regions, *vars(tables.parse).values(), *vars(tables.markables).values())
 
 
-def remembering(resolver: Resolver) -> Resolver:
-    """The same resolver, which scores no pair twice."""
+def installation(profile: Profile) -> str:
+    """Changes with any file that scores and columns depend on: code, lexicons and models."""
     code = sorted(path for suffix in ("py", "npz") for path in PACKAGE.rglob(f"*.{suffix}"))
-    profile = resolver.profile
     models = [profile.model, *([read_profile(profile.scorer).model] if profile.scorer else [])]
     thesaurus = files_below(Path(profile.thesaurus)) if profile.thesaurus else []
     files = [*code, *filter(Path.exists, models), *thesaurus]
-    stamps = [(str(path), (status := path.stat()).st_size, status.st_mtime_ns) for path in files]
+    return digest([(str(f), (status := f.stat()).st_size, status.st_mtime_ns) for f in files])
+
+
+def remembering(resolver: Resolver) -> Resolver:
+    """The same resolver, which scores no pair twice."""
+    stamps = installation(resolver.profile)
     store = Store()
     scorers = tuple(
         _RememberingScorer(s.features, s.codings, s.network, store, digest(stamps, n), n > 0)

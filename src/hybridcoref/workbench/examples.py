@@ -12,10 +12,10 @@ from hybridcoref.analysis.parse import Parse
 from hybridcoref.analysis.parsing import parse_documents
 from hybridcoref.analysis.pipeline import load_pipeline
 from hybridcoref.document import Document, Mention, Span
-from hybridcoref.language.engine.frame import Frame, shown
+from hybridcoref.language.engine.frame import Frame
 from hybridcoref.language.expression import MENTION, WORD
 from hybridcoref.language.program import Example, Program, Rule
-from hybridcoref.language.values import Column
+from hybridcoref.language.values import Column, shown
 from hybridcoref.resolution.case import Case
 from hybridcoref.resolution.hard_rules import link_choices
 from hybridcoref.resolution.markables import given_markables

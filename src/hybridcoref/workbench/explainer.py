@@ -9,10 +9,10 @@ import networkx as nx
 from hybridcoref.document import Mention
 from hybridcoref.errors import InputError
 from hybridcoref.language.diagnostics import suggestion
-from hybridcoref.language.engine.frame import shown
 from hybridcoref.language.engine.pairs import Pairs
 from hybridcoref.language.expression import MENTION, WORD
 from hybridcoref.language.program import Rule
+from hybridcoref.language.values import shown
 from hybridcoref.wording import counted
 from hybridcoref.workbench.excerpts import excerpt
 from hybridcoref.workbench.explanation import Candidate, Explanation, Reason

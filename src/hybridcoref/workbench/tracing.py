@@ -8,13 +8,14 @@ from typing import Any
 from hybridcoref.files import SHIPPED_RULES
 from hybridcoref.language import types
 from hybridcoref.language.diagnostics import Syntax
-from hybridcoref.language.engine.frame import Frame, shown
+from hybridcoref.language.engine.frame import Frame
 from hybridcoref.language.expression import Expression
 from hybridcoref.language.lowering import Lowering, Scope
 from hybridcoref.language.names import Definition, Names
 from hybridcoref.language.program import Rule
 from hybridcoref.language.sources import subtrees
 from hybridcoref.language.tables import Tables
+from hybridcoref.language.values import shown
 from hybridcoref.workbench.excerpts import shortened
 from hybridcoref.workbench.layout import Lines, line
 
