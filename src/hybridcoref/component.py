@@ -65,7 +65,7 @@ class Component:
         return self._annotated(doc, self.resolver(doc))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 256) -> Iterator[Doc]:
-        for batch in minibatch(docs, batch_size):
+        for batch in minibatch(docs, batch_size):  # type: ignore[no-untyped-call]
             yield from map(self._annotated, batch, self.resolver.resolve_docs(batch))
 
     def _annotated(self, doc: Doc, document: Document) -> Doc:

@@ -79,7 +79,7 @@ def test_strings_cannot_fill_memory(step):
     ],
 )
 def test_collections_too_large_to_build_at_once(rule, expected, monkeypatch):
-    monkeypatch.setattr("hybridcoref.language.engine.frame.EXPANSION", 1)
+    monkeypatch.setattr("hybridcoref.language.engine.operations.EXPANSION", 1)
     others = "define others(m) = [o.text for o in m.earlier if o.text != m.text]\n"
     assert chains("a b c a", others + rule) == expected
 

@@ -14,15 +14,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from language.interpreter import Thing
-from language.random_rules import FORMS, MARKABLES, PAIR, Writer
+from language.random_rules import FORMS, MARKABLES, PAIR, Writer, random_parse
 
-from hybridcoref.language import storage
+from hybridcoref.document import Document
+from hybridcoref.language import storage, types
 from hybridcoref.language.compiler import RuleText, compile_expression, compile_rules
 from hybridcoref.language.diagnostics import RuleError
-from hybridcoref.language.engine import frame, pairs
+from hybridcoref.language.engine import frame, operations, pairs
 from hybridcoref.language.engine.classes import match_classes
 from hybridcoref.language.engine.pairs import Search
 from hybridcoref.language.syntax import keywords, parser
+from hybridcoref.resolution import together
+from hybridcoref.resolution.case import Case
 from hybridcoref.resolution.hard_rules import link_choices
 
 SCALE = int(os.environ.get("RULE_SEEDS", "1"))
@@ -34,7 +37,7 @@ def writers(request, monkeypatch):
     tiny = request.param == "tiny limits"
     if tiny:
         monkeypatch.setattr(pairs, "BLOCK", 3)
-        monkeypatch.setattr(frame, "EXPANSION", 12)
+        monkeypatch.setattr(operations, "EXPANSION", 12)
         monkeypatch.setattr(frame, "SHORT_TEXT", 0)
     return lambda count: map(Writer, range(tiny, 2 * count * SCALE, 2))
 
@@ -126,6 +129,34 @@ def test_chains_hold_no_forbidden_pair_and_all_that_may_join(writers):
         assert all(owners[a] == owners[b] or clash(a, b) for a, b in joined), writer.text
         assert all(case.settled[a] or clash(a, b) for a, b in linked), writer.text
         assert {(max(edge), min(edge)) for edge in case.chains.graph.edges} <= joined | linked
+
+
+# An unknown word and a string lie in no text, but what they read of `all_words` is the row's.
+WHOLE_TEXT = """
+define size(w) = count(all_words) + count(w.children).otherwise(0)
+feature unknown_word = anaphor.head.parent.size
+feature unknown_item = sum(w.size for w in [anaphor.head.parent, antecedent.head.next])
+feature string_item = count(s for s in pets if any(w.lower == s for w in all_words))
+feature shown = (anaphor, anaphor.head.next, antecedent.head.phrase, last(all_mentions))
+consider near nearest 2
+"""
+
+
+def test_texts_that_are_run_together_stay_apart(writers):
+    def values(case):
+        rows = case.engine.pairs(*case.candidates)
+        return list(zip(*map(rows.decoded, case.program.features.values()), strict=True))
+
+    for writer in writers(20):
+        rules = [f"{k} r when {writer.condition(depth=0)}" for k in ("forbid", "join", "link")]
+        for type_ in (types.NUMBER, types.STRING):
+            rules.append(f"feature {type_} = {writer.expression(type_, PAIR, 3)}")
+        program = writer.case("\n".join(rules) + WHOLE_TEXT)[0].program
+        parses = [random_parse(writer.random, writer.random.randint(0, 3)) for _ in range(4)]
+        group = [(Document(found.text), found) for found in parses]
+        alone, whole = [Case(program, *t) for t in group], Case(program, *together.joined(group))
+        assert list(together.apart(whole.result(), group)) == [c.result() for c in alone]
+        assert values(whole) == [row for case in alone for row in values(case)], writer.text
 
 
 def test_stored_features_come_back_the_same():

@@ -1,8 +1,8 @@
 """The shipped lexicons' files: NumPy archives, in which a list of strings is one array of bytes."""
 
-from bisect import bisect_left
+from bisect import bisect
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 FOLDER = Path(__file__).with_name("lexicons")
+_PAGE = 128  # strings from one guide word to the next
 
 
 @cache
@@ -35,7 +36,6 @@ class Strings:
     def __init__(self, data: NDArray[np.uint8]) -> None:
         self._data = data.tobytes()
         self._starts = np.append(0, np.flatnonzero(data == ord("\n")) + 1).astype(np.int32).data
-        self._rows = range(len(self._starts) - 1)
 
     def __getitem__(self, row: int) -> str:
         return self._line(row).decode()
@@ -43,8 +43,17 @@ class Strings:
     def find(self, string: str) -> int | None:
         """The row of a string. The strings must be sorted."""
         wanted = string.encode(errors="surrogatepass")
-        row = bisect_left(self._rows, wanted, key=self._line)
-        return row if row in self._rows and self._line(row) == wanted else None
+        first = (bisect(self._guide_words, wanted) - 1) * _PAGE
+        if first < 0 or b"\n" in wanted:
+            return None
+        end = self._starts[min(first + _PAGE, len(self._starts) - 1)]
+        page = b"\n" + self._data[self._starts[first] : end]
+        place = page.find(b"\n" + wanted + b"\n")
+        return None if place < 0 else first + page.count(b"\n", 0, place)
+
+    @cached_property
+    def _guide_words(self) -> list[bytes]:
+        return list(map(self._line, range(0, len(self._starts) - 1, _PAGE)))
 
     def _line(self, row: int) -> bytes:
         return self._data[self._starts[row] : self._starts[row + 1] - 1]

@@ -44,10 +44,12 @@ def synset_named(name: str) -> int | None:
     return strings(TABLE, "names").find(name.lower())
 
 
+@cache
 def synset_name(synset: int) -> str:
     return strings(TABLE, "names")[synset]
 
 
+@cache
 def synset_class(synset: int) -> str:
     """The lexicographer file, without its "noun.".
 

@@ -30,9 +30,11 @@ class Expression:
         "costly",
         "depth",
         "free",
+        "generic",
         "only",
         "op",
         "reads_chain",
+        "reads_text",
         "type",
         "value",
     )
@@ -45,12 +47,15 @@ class Expression:
         if len(self.free) == 1 and args and not (op == "apply" and args[2].op == "variable"):
             (variable,) = self.free
             self.only = variable if variable.type in types.ENTITIES else None
+        self.generic: Expression | None = None  # kept by `generic`
         self.depth: int = 0
+        self.reads_text: bool = op == "call" and not args  # as `all_words` does
         self.reads_chain: bool = op == "call" and value.name == "chain"
         self.costly: bool = op in ("for", "tuple") or (op == "call" and value.costly)
         for arg in args:
             self.depth = max(self.depth, arg.depth + 1)
             self.reads_chain |= arg.reads_chain
+            self.reads_text |= arg.reads_text
             self.costly |= arg.costly and op != "apply" and arg.only in (None, self.only)
 
     @property
@@ -106,6 +111,30 @@ def connect(op: str, parts: Iterable[Expression]) -> Expression:
     return make(op, types.TRUTH, flat) if len(flat) > 1 else next(iter(flat), neutral)
 
 
+def generic(expression: Expression) -> Expression:
+    """One that reads a single variable, with EACH for it: `anaphor.head` is `mention.head`."""
+    if expression.generic is None:
+        (old,) = expression.free or (None,)
+        expression.generic = _renamed(expression, old, {}) if old else expression
+    return expression.generic
+
+
+def _renamed(part: Expression, old: Expression, done: dict[Expression, Expression]) -> Expression:
+    if part is old:
+        return EACH[old.type]
+    if old not in part.free:
+        return part
+    if part.generic is None and part not in done:
+        args = list(part.args)
+        hidden = part.op == "for" and args[0] is old
+        for n in [2] if part.op == "apply" else [1] if hidden else range(len(args)):
+            args[n] = _renamed(args[n], old, done)
+        done[part] = make(part.op, part.type, args, part.value)
+        if len(part.free) == 1:
+            part.generic = done[part]
+    return part.generic or done[part]
+
+
 def walk(roots: Iterable[Expression]) -> Iterator[Expression]:
     """Each part once, after its own parts."""
     seen: set[Expression] = set()
@@ -127,3 +156,4 @@ ANAPHOR = variable("anaphor", types.MENTION)
 ANTECEDENT = variable("antecedent", types.MENTION)
 MENTION = variable("mention", types.MENTION)
 WORD = variable("word", types.WORD)
+EACH = {type_: variable("each", type_) for type_ in types.ENTITIES}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from hybridcoref.language import types
@@ -73,6 +74,11 @@ class Rule:
         return self.statement.source.layer > 0
 
     @property
+    def expressions(self) -> tuple[Expression, ...]:
+        ranking = (self.ranking.key, self.ranking.among) if self.ranking else ()
+        return (self.expression, *self.extent, *ranking)
+
+    @cached_property
     def candidacy(self) -> Expression:
         """What a pair must meet to be looked at. Under `best N`, most of `when` comes later."""
         if self.ranking is None:
@@ -130,7 +136,14 @@ class Program:
     thesaurus: str = ""  # the folder that its primitives read, or empty for the shipped one
 
     def of_kind(self, kind: str, *, added: bool | None = None) -> list[Rule]:
-        return [rule for rule in self.rules if rule.kind == kind and added in (None, rule.added)]
+        return [rule for rule in self._kinds.get(kind, ()) if added in (None, rule.added)]
+
+    @cached_property
+    def _kinds(self) -> dict[str, list[Rule]]:
+        kinds: dict[str, list[Rule]] = {}
+        for rule in self.rules:
+            kinds.setdefault(rule.kind, []).append(rule)
+        return kinds
 
     @property
     def features(self) -> dict[str, Expression]:

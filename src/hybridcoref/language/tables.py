@@ -12,6 +12,7 @@ from hybridcoref.analysis.phrases import build_tree
 from hybridcoref.analysis.tree import PhraseTree
 from hybridcoref.document import Mention, Region
 from hybridcoref.language import types
+from hybridcoref.language.texts import Texts
 from hybridcoref.language.values import Bag, Column, Value, Vocabulary, padded
 
 
@@ -34,6 +35,7 @@ NO_MARKABLES = Markables(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0,
 class Tables:
     def __init__(self, parse: Parse, regions: Sequence[Region] = (), thesaurus: str = "") -> None:
         self.parse = parse
+        self.text_count = len(parse.texts)
         self.regions = regions
         self.thesaurus = thesaurus  # its folder, or empty for the shipped one
         self.vocabulary = Vocabulary()
@@ -49,6 +51,17 @@ class Tables:
         if entity == types.NODE:
             return len(self.tree.labels)
         return len(self.parse if entity == types.WORD else self.markables)
+
+    def texts(self, entity: types.Type) -> Texts:
+        def build() -> Texts:
+            firsts = np.array(self.parse.texts)
+            if self.text_count > 1 and entity != types.WORD:
+                table = self.tree if entity == types.NODE else self.markables
+                firsts = table.first_words.searchsorted(firsts)
+            return Texts(np.concatenate((firsts, [self.size(entity)])))
+
+        texts: Texts = self._kept.get(entity) or self.kept(entity, build)
+        return texts
 
     def kept(self, name: str, build: Callable[[], Any]) -> Any:
         """What `build` gives, built once for the text."""

@@ -4,7 +4,7 @@ A truth value is 0, 1 (unknown) or 2, so that Kleene's `and` is a minimum and `o
 An unknown number is NaN. Strings, words, nodes and mentions are indexes, and -1 when unknown.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -17,36 +17,51 @@ from hybridcoref.language import types
 
 Column = NDArray[Any]
 FALSE, MAYBE, TRUE = 0, 1, 2
-_UNKNOWNS = {"b": MAYBE, "d": np.nan}
+FEW = 48  # rows, up to which Python's own containers are faster than sorting in NumPy
+_MARKS = {"b": np.array(MAYBE, np.int8), "d": np.array(np.nan)}
+_NO_INDEX = np.array(-1, np.intp)
 
 
 def truth(holds: Column, unknown: Column | None = None) -> Column:
-    column: Column = holds.view(np.int8) + holds.view(np.int8)
+    ones = holds.view(np.int8)
+    column: Column = ones + ones
     if unknown is not None:
         column[unknown] = MAYBE
     return column
 
 
-def unknown_like(column: Column) -> float:
-    return _UNKNOWNS.get(column.dtype.char, -1)
+def any_true(truths: Column) -> bool:
+    return TRUE in truths.tobytes()  # on a short column, ten times as fast as NumPy
+
+
+def unknown_like(column: Column) -> Column:
+    return _MARKS.get(column.dtype.char, _NO_INDEX)
 
 
 def is_unknown(column: Column) -> Column:
-    unknown: Column = (
-        np.isnan(column) if column.dtype.char == "d" else column == unknown_like(column)
-    )
+    kind = column.dtype.char
+    unknown: Column = np.isnan(column) if kind == "d" else column == _MARKS.get(kind, _NO_INDEX)
     return unknown
 
 
 def padded(column: Column) -> Column:
     """The column with an unknown last row, which is what the index -1 then finds."""
-    return np.concatenate((column, np.array([unknown_like(column)], column.dtype)))
+    return np.concatenate((column, _MARKS.get(column.dtype.char, _NO_INDEX)[None]))
 
 
 def built(separator: str, pieces: Sequence[str]) -> str | None:
     """The pieces as one string. It is unknown past a limit, so that rules cannot fill memory."""
     size = sum(map(len, pieces)) + len(separator) * (len(pieces) - 1)
     return separator.join(pieces) if size <= limits.BUILT_STRING else None
+
+
+def shown(value: object) -> str:
+    """A value as the rules would write it."""
+    if isinstance(value, str):
+        return value
+    if value is None or isinstance(value, bool):
+        return {None: "unknown", True: "true", False: "false"}[value]
+    return f"{value:.12g}" if isinstance(value, float) else str(value)
 
 
 def ranges(starts: Column, counts: Column) -> Column:
@@ -76,17 +91,31 @@ def distinct(column: Column) -> tuple[Column, Column]:
     return order[fresh], numbers
 
 
-def distinct_rows(columns: Sequence[Column]) -> tuple[Column, Column]:
-    """As `distinct`, for the combinations of several columns."""
+def combined(columns: Sequence[Column]) -> tuple[Column, int]:
+    """A code for each row, the same for equal rows, and a bound on the codes."""
     codes, bound = np.zeros(len(columns[0]), np.int64), 1
     for column in columns:
         if column.dtype.char == "d":  # compared by their bits, so that NaN equals NaN
-            column = distinct((column + 0.0).view(np.int64))[1]
-        size = int(column.max(initial=0)) + 2
+            bits = (column + 0.0).view(np.int64)
+            column = np.sort(bits).searchsorted(bits)
+        size = int(column[column.argmax()]) + 2 if len(column) else 1
         if bound * size >= 2**62:
             codes, bound = distinct(codes)[1], len(codes)
         codes, bound = codes * size + column + 1, bound * size
-    return distinct(codes)
+    return codes, bound
+
+
+def distinct_rows(columns: Sequence[Column]) -> tuple[Column, Column]:
+    """As `distinct`, for the combinations of several columns."""
+    codes, bound = combined(columns)
+    if bound > 8 * len(codes) + 2048:
+        return distinct(codes)
+    table = np.full(bound, len(codes))  # few enough to be counted off without sorting
+    np.minimum.at(table, codes, np.arange(len(codes)))
+    present = (table < len(codes)).nonzero()[0]
+    firsts = table.take(present)
+    table[present] = np.arange(len(present))
+    return firsts, table.take(codes)
 
 
 @dataclass(slots=True)
@@ -111,6 +140,10 @@ class Bag:
     def __len__(self) -> int:
         return len(self.counts)
 
+    def emptied(self) -> "Bag":
+        nothing = np.zeros(len(self.counts), np.intp)
+        return Bag(nothing, nothing, self.items[:0], self.unknown)
+
     def take(self, rows: Column) -> "Bag":
         return Bag(self.starts.take(rows), self.counts.take(rows), self.items, self.unknown[rows])
 
@@ -119,7 +152,7 @@ class Bag:
 
     def flat(self) -> tuple[Column, Column]:
         """Every item of every row, after the row that it belongs to."""
-        rows = np.arange(len(self)).repeat(self.counts)
+        rows = np.arange(len(self.counts)).repeat(self.counts)
         return rows, self.items.take(ranges(self.starts, self.counts))
 
     def totals(self, weights: Column) -> Column:
@@ -131,6 +164,13 @@ class Bag:
 
 
 Value = Column | Bag
+
+
+def masked(value: Value, unknown: Column) -> Value:
+    """The value, but unknown in some rows."""
+    if isinstance(value, Bag):
+        return Bag(value.starts, value.counts * ~unknown, value.items, value.unknown | unknown)
+    return np.where(unknown, unknown_like(value), value)
 
 
 def merged(parts: Sequence[tuple[Column, Any]], size: int) -> Value:
@@ -167,11 +207,13 @@ class Vocabulary:
 
     def strings(self, column: Column) -> list[Any]:
         known = self._strings
-        if missing := len(self) - len(known):
+        if missing := len(self.numbers) - 1 - len(known):
             known += reversed(list(islice(reversed(self.numbers), missing)))  # type: ignore[arg-type]
         return [known[number] if number >= 0 else None for number in column.tolist()]
 
     def encode(self, values: Sequence[Any], type_: types.Type) -> Any:
+        if type_ == types.STRING:
+            return self.intern(values)
         if types.is_collection(type_):
             items = [item for value in values for item in value or ()]
             counts = np.array([len(value or ()) for value in values], np.intp)
@@ -197,3 +239,22 @@ class Vocabulary:
         if type_ in types.ENTITIES:
             return [index if index >= 0 else None for index in value.tolist()]
         return self.strings(value)
+
+    def mapped(
+        self,
+        function: Callable[[list[tuple[Any, ...]]], Sequence[Any]],
+        values: Sequence[Any],
+        kinds: Sequence[types.Type],
+        result: types.Type,
+    ) -> Any:
+        """Call a function on a list of the distinct rows, and give each row its result."""
+        numbers = None
+        if len(values[0]) > FEW and Bag not in map(type, values):
+            firsts, numbers = distinct_rows(values)
+            values = [value.take(firsts) for value in values]
+        rows = list(zip(*map(self.decode, values, kinds), strict=True))
+        if numbers is None:
+            places: dict[tuple[Any, ...], int] = {}
+            numbers = np.array([places.setdefault(row, len(places)) for row in rows], np.intp)
+            rows = list(places)
+        return self.encode(function(rows), result).take(numbers)

@@ -99,8 +99,15 @@ class Case:
         return pairs.select(kept)
 
     def frames(self, pairs: Pairs) -> Iterator[tuple[slice, Frame]]:
-        for rows in blocks(np.ones(pairs.size, np.intp), BLOCK):
-            yield rows, self.engine.pairs(*pairs.select(rows))
+        """The pairs, a block at a time. Of several short texts, a block holds whole ones."""
+        texts = self.tables.texts(MENTION.type)
+        edges = np.arange(pairs.size + 1)
+        if texts.several:
+            edges = pairs.anaphors.searchsorted(texts.edges)
+        for block in blocks(edges[1:] - edges[:-1], BLOCK):
+            rows = slice(edges[block.start], edges[block.stop])
+            if rows.start < rows.stop:
+                yield rows, self.engine.pairs(*pairs.select(rows))
 
     def result(self, found: Chains | None = None) -> Document:
         found = found or self.chains

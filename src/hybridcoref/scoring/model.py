@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ from hybridcoref.language.expression import ANAPHOR, ANTECEDENT, MENTION, Expres
 from hybridcoref.language.names import Learned
 from hybridcoref.language.values import Column, Vocabulary, distinct
 from hybridcoref.scoring.encoding import Coding, Inputs, indicators
-from hybridcoref.scoring.networks import NETWORKS, Network
+from hybridcoref.scoring.networks import NETWORKS, WHOLE, Network, Runs
 
 VERSION = 1
 Features = Mapping[str, Expression]
@@ -45,6 +46,14 @@ def mentions_in(pairs: Frame) -> tuple[Frame, Column, Column]:
     return pairs.engine.over(MENTION, both[firsts]), rows[: pairs.size], rows[pairs.size :]
 
 
+def _runs(pairs: Frame) -> Runs:
+    if pairs.texts is None:
+        return WHOLE
+    sides: list[Any] = [mentions_in(pairs)[0].texts, pairs.texts]
+    edges = ([*distinct(texts)[0].tolist(), None] for texts in sides)
+    return Runs(*([slice(*run) for run in pairwise(starts)] for starts in edges))
+
+
 @dataclass(frozen=True)
 class Scorer:
     features: Features
@@ -52,7 +61,7 @@ class Scorer:
     network: Network
 
     def score(self, pairs: Frame) -> Column:
-        return self.network.score(self.inputs(pairs))
+        return self.network.score(self.inputs(pairs), _runs(pairs))
 
     def inputs(self, pairs: Frame) -> Inputs:
         mentions, anaphors, antecedents = mentions_in(pairs)

@@ -1,7 +1,9 @@
 """The trained scorers. Each is nothing but named arrays, so loading one runs no code."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from functools import reduce
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
@@ -12,14 +14,32 @@ from hybridcoref.scoring.encoding import Inputs
 Weights = dict[str, Column]
 
 
+class Runs(NamedTuple):
+    """The rows of the inputs that belong to each text."""
+
+    mentions: Sequence[slice]
+    pairs: Sequence[slice]
+
+
+WHOLE = Runs([slice(None)], [slice(None)])
+
+
 @dataclass(frozen=True)
 class Network:
     weights: Weights
     kind: ClassVar[str]
 
-    def score(self, inputs: Inputs) -> Column:
+    def score(self, inputs: Inputs, runs: Runs = WHOLE) -> Column:
         """The log-odds of each pair against "no antecedent"."""
         raise NotImplementedError
+
+
+def product(rows: Column, weights: Column, runs: Sequence[slice]) -> Column:
+    """BLAS rounds a row by its place. One product for each text keeps the batch out of it."""
+    result = np.empty((len(rows), *weights.shape[1:]), np.result_type(rows, weights))
+    for run in runs:
+        np.matmul(rows[run], weights, out=result[run])
+    return result
 
 
 def relu(values: Column) -> Column:
@@ -52,25 +72,34 @@ class Ranker(Network):
 
     kind = "ranker"
 
-    def score(self, inputs: Inputs) -> Column:
+    def score(self, inputs: Inputs, runs: Runs = WHOLE) -> Column:
         pairs, count = gathering(inputs), len(self.weights["out"])
         members = ({name: array[n] for name, array in self.weights.items()} for n in range(count))
-        mean: Column = np.mean([self.forward(w, inputs, pairs)["score"] for w in members], axis=0)
+        scores = [self.forward(w, inputs, pairs, runs=runs)["score"] for w in members]
+        mean: Column = reduce(np.add, scores) / count  # in one order, however many pairs there are
         return mean
 
     @staticmethod
     def forward(
-        weights: Weights, inputs: Inputs, pairs: csr_array, dropout: Any = lambda layer: layer
+        weights: Weights,
+        inputs: Inputs,
+        pairs: csr_array,
+        dropout: Any = lambda layer: layer,
+        runs: Runs = WHOLE,
     ) -> dict[str, Column]:
         """The score, with the layers that training needs."""
         w = weights
         mention = dropout(relu(inputs.mentions @ w["mention"] + w["mention_bias"]))
-        sides = mention @ w["anaphor"] + w["first_bias"], mention @ w["antecedent"]
-        first = dropout(relu(pairs @ np.concatenate((w["pair"], *sides))))
-        second = first @ w["second"]
+        anaphor, antecedent, new = (
+            product(mention, w[name], runs.mentions) for name in ("anaphor", "antecedent", "new")
+        )
+        stacked = np.concatenate((w["pair"], anaphor + w["first_bias"], antecedent))
+        first = dropout(relu(pairs @ stacked))
+        second = product(first, w["second"], runs.pairs)
         second += w["second_bias"]
-        new = relu(mention @ w["new"] + w["new_bias"])  # speaks for "no antecedent"
-        score = relu(second) @ w["out"] - (new @ w["new_out"]).take(inputs.anaphors)
+        new = relu(new + w["new_bias"])  # speaks for "no antecedent"
+        score = product(relu(second), w["out"], runs.pairs)
+        score -= product(new, w["new_out"], runs.mentions).take(inputs.anaphors)
         return {"mention": mention, "first": first, "second": second, "new": new, "score": score}
 
 
@@ -79,13 +108,14 @@ class Layers(Network):
 
     kind = "layers"
 
-    def score(self, inputs: Inputs) -> Column:
+    def score(self, inputs: Inputs, runs: Runs = WHOLE) -> Column:
         widths = np.cumsum([inputs.pairs.shape[1], inputs.mentions.shape[1]])
         pair, *sides = np.split(self.weights["weights0"], widths)
         stacked = np.concatenate((pair, *(inputs.mentions @ side for side in sides)))
         layer: Column = gathering(inputs) @ stacked + self.weights["bias0"]
         for depth in range(1, len(self.weights) // 2):
-            layer = relu(layer) @ self.weights[f"weights{depth}"] + self.weights[f"bias{depth}"]
+            layer = product(relu(layer), self.weights[f"weights{depth}"], runs.pairs)
+            layer += self.weights[f"bias{depth}"]
         return layer[:, 0]
 
 
@@ -94,7 +124,7 @@ class Tree(Network):
 
     kind = "tree"
 
-    def score(self, inputs: Inputs) -> Column:
+    def score(self, inputs: Inputs, runs: Runs = WHOLE) -> Column:
         w, matrix = self.weights, flat(inputs)
         nodes = np.zeros(matrix.shape[0], np.intp)
         while len(rows := (w["absent"][nodes] > nodes).nonzero()[0]):
@@ -119,12 +149,11 @@ class RuleList(Network):
 
     kind = "rules"
 
-    def score(self, inputs: Inputs) -> Column:
+    def score(self, inputs: Inputs, runs: Runs = WHOLE) -> Column:
         w = self.weights
         owners = w["rules"][:, None] == np.arange(len(w["score"]))
         failures = (~passing(flat(inputs), w["tests"])).astype(np.float32) @ owners
-        scores: Column = (failures == 0) @ (1 + w["score"]) - 1
-        return scores
+        return product(failures == 0, 1 + w["score"], runs.pairs) - 1
 
 
 NETWORKS = {network.kind: network for network in (Ranker, Layers, Tree, RuleList)}

@@ -11,10 +11,9 @@ import numpy as np
 
 from hybridcoref.errors import TrainingError
 from hybridcoref.language import building, types
-from hybridcoref.language.engine.frame import shown
 from hybridcoref.language.expression import MENTION, Expression, call, constant, make
 from hybridcoref.language.program import Detector
-from hybridcoref.language.values import Column, Vocabulary
+from hybridcoref.language.values import Column, Vocabulary, shown
 from hybridcoref.resolution.case import Case
 from hybridcoref.resolution.gold import Gold
 from hybridcoref.scoring.encoding import LEAST_USES, Coding

@@ -75,11 +75,12 @@ def match_classes(engine: Engine, condition: Expression, mentions: Column) -> Cl
     if not len(anaphors):
         return None
     antecedents = mentions.take(engine.over(ANTECEDENT, mentions).where(search.inner))
-    if not len(antecedents):
+    if not len(antecedents) or antecedents[0] >= anaphors[-1]:
         return None
     later = _classes(engine, condition, ANAPHOR, anaphors[::-1])
     earlier = _classes(engine, condition, ANTECEDENT, antecedents)
-    pairs = Search(engine, condition, np.unique(later), np.unique(earlier)).all()
+    named = anaphors[anaphors == later[::-1]], antecedents[antecedents == earlier]
+    pairs = Search(engine, condition, *named).all()
     if not pairs.size:
         return None
     return ClassMatches(
@@ -90,20 +91,22 @@ def match_classes(engine: Engine, condition: Expression, mentions: Column) -> Cl
 
 
 def _matched(members: Column, names: Column, matched: Column) -> Classes:
-    kept = np.isin(names, matched, kind="table")
+    kept = np.bincount(matched, minlength=members[-1] + 1).take(names) > 0
     return Classes(members[kept], names[kept])
 
 
 def _classes(engine: Engine, condition: Expression, role: Expression, members: Column) -> Column:
     """For each member, the first in the given order of which the condition reads the same."""
-    if singles_out(condition, role):
+    if len(members) == 1 or singles_out(condition, role):
         return members
     frame, values = engine.over(role, members), readings(condition, role)
     columns = [engine.tables.numbered(frame.whole(value), value.type) for value in values]
-    firsts, numbers = distinct_rows([np.zeros_like(members), *columns])
+    texts = engine.tables.texts(role.type).numbers.take(members)
+    firsts, numbers = distinct_rows([texts, *columns])
     return members.take(firsts).take(numbers)
 
 
+@lru_cache(maxsize=4096)
 def singles_out(condition: Expression, role: Expression) -> bool:
     """Whether it reads words, nodes or mentions, so that hardly any two mentions are alike."""
     values = readings(condition, role)

@@ -1,35 +1,21 @@
 """Evaluates expressions for many rows at once."""
 
-from collections.abc import Callable
 from copy import copy
 from typing import Any
 
 import numpy as np
 
 from hybridcoref.language import types
-from hybridcoref.language.engine.indexing import narrow
-from hybridcoref.language.engine.planning import plan
-from hybridcoref.language.expression import ALWAYS, ANAPHOR, ANTECEDENT, Expression
+from hybridcoref.language.engine.operations import OPERATIONS, TooManyItems
+from hybridcoref.language.expression import ALWAYS, ANAPHOR, ANTECEDENT, EACH, Expression, generic
 from hybridcoref.language.tables import Tables
 from hybridcoref.language.values import (
-    FALSE,
-    MAYBE,
     TRUE,
-    Bag,
     Column,
-    built,
-    distinct_rows,
     merged,
-    padded,
-    unknown_like,
 )
 
-EXPANSION = 2_000_000  # items tried at once; past this, the rows are done in halves
 SHORT_TEXT = 20_000  # words, up to which every intermediate column is kept
-
-
-class TooManyItems(Exception):
-    """Asks the nearest caller with a single value for each row to work on fewer rows."""
 
 
 class Engine:
@@ -38,7 +24,9 @@ class Engine:
     def __init__(self, tables: Tables) -> None:
         self.tables = tables
         self._columns: dict[Expression, Any] = {}
-        self._frames: dict[Expression | None, Frame] = {None: Frame(self, {}, 1)}
+        self._frames: dict[Expression, Frame] = {}
+        count = tables.text_count
+        self.constants = Frame(self, {}, count, texts=np.arange(count) if count > 1 else None)
 
     @property
     def columns(self) -> dict[Expression, Any]:
@@ -53,36 +41,53 @@ class Engine:
         return other
 
     def over(self, variable: Expression, values: Column) -> "Frame":
-        return Frame(self, {variable: values}, len(values))
+        return Frame(self, {variable: values}, len(values), texts=self._texts(variable, values))
 
     def pairs(self, anaphors: Column, antecedents: Column) -> "Frame":
-        return Frame(self, {ANAPHOR: anaphors, ANTECEDENT: antecedents}, len(anaphors))
+        variables = {ANAPHOR: anaphors, ANTECEDENT: antecedents}
+        return Frame(self, variables, len(anaphors), texts=self._texts(ANAPHOR, anaphors))
 
-    def lookup(self, expression: Expression, variable: Expression | None, rows: Column) -> Any:
+    def _texts(self, variable: Expression, values: Column) -> Column | None:
+        if self.tables.text_count == 1 or variable.type not in types.ENTITIES:
+            return None
+        return self.tables.texts(variable.type).numbers.take(values)
+
+    def lookup(
+        self, expression: Expression, variable: Expression, rows: Column, texts: Column | None
+    ) -> Any:
         """The expression's value at some values of its only variable."""
         column = self._columns.get(expression)
         if column is None:
+            shared, each = generic(expression), EACH[variable.type]
             try:
-                column = self._columns[expression] = self._domain(variable)[expression]
+                column = self._columns.get(shared)
+                if column is None:
+                    column = self._domain(each)[shared]
             except TooManyItems:
-                assert variable is not None
-                return Frame(self, {variable: rows}, len(rows), variable)[expression]
+                return Frame(self, {each: rows}, len(rows), each, texts)[shared]
+            self._columns[expression] = self._columns[shared] = column
+        if texts is not None and expression.reads_text:
+            rows = np.where(rows < 0, texts - self.tables.text_count, rows)
         return column.take(rows)
 
-    def _domain(self, variable: Expression | None) -> "Frame":
-        if variable is None or variable in self._frames:
-            return self._frames[variable]
-        everything = padded(np.arange(self.tables.size(variable.type)))
-        frame = Frame(self, {variable: everything}, len(everything), variable)
+    def _domain(self, each: Expression) -> "Frame":
+        """Every word, node or mention, and then an unknown one for each text."""
+        if each in self._frames:
+            return self._frames[each]
+        known, count = np.arange(self.tables.size(each.type)), self.tables.text_count
+        values = np.concatenate((known, np.full(count, -1)))
+        if (texts := self._texts(each, values)) is not None:
+            texts[-count:] = np.arange(count)
+        frame = Frame(self, {each: values}, len(values), each, texts)
         if len(self.tables.parse) <= SHORT_TEXT:
-            self._frames[variable] = frame
+            self._frames[each] = frame
         return frame
 
 
 class Frame(dict[Expression, Any]):
     """Some rows, each with a value for every variable. `frame[expression]` is computed once."""
 
-    __slots__ = ("engine", "size", "subject")
+    __slots__ = ("engine", "size", "subject", "texts")
 
     def __init__(
         self,
@@ -90,20 +95,25 @@ class Frame(dict[Expression, Any]):
         variables: dict[Expression, Column],
         size: int,
         subject: Expression | None = None,
+        texts: Column | None = None,
     ) -> None:
         super().__init__(variables)
         self.engine, self.size = engine, size
         self.subject = subject  # the variable whose columns this frame computes for the engine
+        self.texts = texts  # the text of each row, if there are several
 
     def __missing__(self, expression: Expression) -> Any:
         only = expression.only
-        if only is not None and only is not self.subject:
-            value = self.engine.lookup(expression, only, self[only])
-        elif not expression.free and self is not self.engine._frames[None]:
-            value = self.engine.lookup(expression, None, np.zeros(self.size, np.intp))
+        if not self.size:
+            value = self.engine.tables.vocabulary.encode([], expression.type)
+        elif only is not None and only is not self.subject:
+            value = self.engine.lookup(expression, only, self[only], self.texts)
+        elif not expression.free and self is not self.engine.constants:
+            texts = np.zeros(self.size, np.intp) if self.texts is None else self.texts
+            value = self.engine.constants[expression].take(texts)
         else:
             try:
-                value = _OPERATIONS[expression.op](self, expression)
+                value = OPERATIONS[expression.op](self, expression)
             except TooManyItems:
                 if types.is_collection(expression.type):
                     raise
@@ -125,7 +135,8 @@ class Frame(dict[Expression, Any]):
 
     def part(self, rows: Column, variables: frozenset[Expression]) -> "Frame":
         values = {variable: self[variable].take(rows) for variable in variables}
-        return Frame(self.engine, values, len(rows), self.subject)
+        texts = None if self.texts is None else self.texts.take(rows)
+        return Frame(self.engine, values, len(rows), self.subject, texts)
 
     def at(self, rows: Column, expression: Expression) -> Any:
         """The expression for some rows. If it is costly, the others are not computed."""
@@ -139,131 +150,10 @@ class Frame(dict[Expression, Any]):
 
     def where(self, condition: Expression) -> Column:
         """The rows for which it is true."""
+        if condition is ALWAYS:
+            return np.arange(self.size)
         rows: Column = (self[condition] == TRUE).nonzero()[0]
         return rows
 
     def decoded(self, expression: Expression) -> list[Any]:
         return self.engine.tables.vocabulary.decode(self.whole(expression), expression.type)
-
-
-def _constant(frame: Frame, expression: Expression) -> Any:
-    value = None if expression.type == types.WORD_LIST else expression.value  # never to be shown
-    return frame.engine.tables.vocabulary.encode([value], expression.type)
-
-
-def _call(frame: Frame, expression: Expression) -> Any:
-    return expression.value.run(frame.engine.tables, *[frame[arg] for arg in expression.args])
-
-
-def _apply(frame: Frame, expression: Expression) -> Any:
-    variable, body, argument = expression.args
-    return frame.engine.lookup(body, variable, frame[argument])
-
-
-def _among(frame: Frame, expression: Expression) -> Column:
-    strings, numbers = frame[expression.args[0]], frame.engine.tables.vocabulary.numbers
-    table = np.zeros(len(numbers), np.int8)
-    fewer, more = sorted((expression.value, numbers), key=len)
-    for string in fewer:
-        if string in more:
-            table[numbers[string]] = TRUE
-    table[-1] = MAYBE
-    found: Column = table.take(strings)
-    return found
-
-
-def _weigh(frame: Frame, expression: Expression) -> Column:
-    weights = dict(zip(expression.value[::2], expression.value[1::2], strict=True))
-    strings = frame.decoded(expression.args[0])
-    return np.array([np.nan if text is None else weights.get(text, 0.0) for text in strings])
-
-
-def _connective(combine: np.ufunc, settled: int) -> Callable[[Frame, Expression], Column]:
-    def evaluate(frame: Frame, expression: Expression) -> Column:
-        result: Column = frame[expression.args[0]]
-        for arg in expression.args[1:]:
-            if arg in frame:
-                result = combine(result, frame[arg])
-                continue
-            unsettled = np.count_nonzero(result - settled if settled else result)
-            if not unsettled:
-                break
-            if 2 * unsettled < frame.size and frame.must_pay_for(arg):
-                rows, result = (result != settled).nonzero()[0], result.copy()
-                result[rows] = combine(result.take(rows), frame.at(rows, arg))
-            else:
-                result = combine(result, frame[arg])
-        return result
-
-    return evaluate
-
-
-def _if(frame: Frame, expression: Expression) -> Any:
-    test, then, otherwise = expression.args
-    condition = frame[test]
-    if not np.count_nonzero(condition):
-        return frame[otherwise]
-    if types.is_collection(then.type) or frame.must_pay_for(then) or frame.must_pay_for(otherwise):
-        yes, no = (condition == TRUE).nonzero()[0], (condition == FALSE).nonzero()[0]
-        result = merged([(yes, frame.at(yes, then)), (no, frame.at(no, otherwise))], frame.size)
-    else:
-        result = np.where(condition, frame[then], frame[otherwise])
-    if not isinstance(result, Bag):
-        result[condition == MAYBE] = unknown_like(result)
-    return result
-
-
-def _tuple(frame: Frame, expression: Expression) -> Column:
-    vocabulary = frame.engine.tables.vocabulary
-    firsts, numbers = distinct_rows([frame[arg] for arg in expression.args])
-    parts = [vocabulary.decode(frame[arg].take(firsts), arg.type) for arg in expression.args]
-    labels = (built("|", list(map(shown, values))) for values in zip(*parts, strict=True))
-    return vocabulary.intern(labels).take(numbers)
-
-
-def shown(value: object) -> str:
-    """A value as the rules would write it."""
-    if value is None or isinstance(value, bool):
-        return {None: "unknown", True: "true", False: "false"}[value]
-    return f"{value:.12g}" if isinstance(value, float) else str(value)
-
-
-def _collection(frame: Frame, expression: Expression) -> Bag:
-    items = np.stack([frame[arg] for arg in expression.args], axis=1).ravel()
-    counts = np.full(frame.size, len(expression.args))
-    return Bag.packed(counts, items, np.zeros(frame.size, bool))
-
-
-def _for(frame: Frame, expression: Expression) -> Bag:
-    each, source, condition, item, *order = expression.args
-    search = plan(condition, each)
-    bag = narrow(frame, frame[source], search)
-    if search.residual is ALWAYS and not order and item.free <= {each}:
-        return bag.holding(frame.engine.over(each, bag.items)[item])
-    if frame.size > 1 and bag.counts.sum() > EXPANSION:
-        raise TooManyItems
-    rows, items = bag.flat()
-    inner = frame.part(rows, frozenset().union(*(a.free for a in expression.args[2:])) - {each})
-    inner[each], inner.subject = items, None
-    kept = inner.where(search.residual)
-    for key in order:
-        keys = inner.at(kept, key)
-        ranked = np.lexsort((keys, rows.take(kept)))
-        kept = kept.take(ranked[~np.isnan(keys.take(ranked))])
-    counts = np.bincount(rows.take(kept), minlength=frame.size)
-    return Bag.packed(counts, inner.at(kept, item), bag.unknown)
-
-
-_OPERATIONS: dict[str, Callable[[Frame, Expression], Any]] = {
-    "constant": _constant,
-    "call": _call,
-    "apply": _apply,
-    "among": _among,
-    "weigh": _weigh,
-    "and": _connective(np.minimum, FALSE),
-    "or": _connective(np.maximum, TRUE),
-    "if": _if,
-    "tuple": _tuple,
-    "collection": _collection,
-    "for": _for,
-}

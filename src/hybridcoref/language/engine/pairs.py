@@ -9,10 +9,11 @@ from hybridcoref.language.engine.frame import Engine
 from hybridcoref.language.engine.indexing import narrow
 from hybridcoref.language.engine.planning import pair_plans
 from hybridcoref.language.expression import ALWAYS, ANAPHOR, Expression
-from hybridcoref.language.values import Bag, Column, blocks, distinct
+from hybridcoref.language.values import Bag, Column, blocks
 
 BLOCK = 200_000  # pairs tried at once
 _SHIFT = 32
+_NOTHING = np.zeros(0, np.intp)
 
 
 class Pairs(NamedTuple):
@@ -23,8 +24,11 @@ class Pairs(NamedTuple):
 
     @classmethod
     def union(cls, parts: Iterable["Pairs"]) -> "Pairs":
-        codes = np.concatenate([np.zeros(0, np.intp), *(part.codes for part in parts)])
-        codes = codes.take(distinct(codes)[0])
+        filled = [part.codes for part in parts if part.size]
+        if not filled:
+            return cls(_NOTHING, _NOTHING)
+        codes = np.sort(np.concatenate(filled))
+        codes = codes[np.concatenate(([True], codes[1:] != codes[:-1]))]
         return cls(codes >> _SHIFT, codes & (2**_SHIFT - 1))
 
     @property
@@ -55,16 +59,16 @@ class Search:
         self, engine: Engine, condition: Expression, anaphors: Column, antecedents: Column
     ) -> None:
         self.engine, self.anaphors = engine, anaphors
-        frame, counts = engine.over(ANAPHOR, anaphors), antecedents.searchsorted(anaphors)
-        earlier = Bag(np.zeros_like(counts), counts, antecedents, counts < 0)
-        self._branches = [
-            (narrow(frame, earlier, plan), plan.residual)
-            for plan in pair_plans(condition)
-            if len(frame.where(plan.outer))
-        ]
+        frame = engine.over(ANAPHOR, anaphors)
+        starts = antecedents.searchsorted(engine.tables.texts(ANAPHOR.type).starts.take(anaphors))
+        earlier = Bag(starts, antecedents.searchsorted(anaphors) - starts, antecedents, starts < 0)
+        narrowed = ((narrow(frame, earlier, plan), plan.residual) for plan in pair_plans(condition))
+        self._branches = [(bag, test) for bag, test in narrowed if len(bag.items)]
 
     def blocks(self) -> Iterator[Pairs]:
         """All the matches, some anaphors at a time."""
+        if not self._branches:
+            return
         sizes = sum((bag.counts for bag, _ in self._branches), np.zeros_like(self.anaphors))
         for block in blocks(sizes, BLOCK):
             rows = np.arange(block.start, block.stop)

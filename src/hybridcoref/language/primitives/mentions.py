@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from hybridcoref.language import types
 from hybridcoref.language.primitives import words
 from hybridcoref.language.primitives.registry import (
     MentionBag,
@@ -11,7 +12,7 @@ from hybridcoref.language.primitives.registry import (
     Words,
     primitive,
 )
-from hybridcoref.language.primitives.structure import as_numbers, step
+from hybridcoref.language.primitives.structure import as_numbers
 from hybridcoref.language.tables import Tables
 from hybridcoref.language.values import Bag, Column, padded
 
@@ -51,7 +52,7 @@ def last_word(tables: Tables, mention: Mentions) -> Words:
 @primitive()
 def index(tables: Tables, mention: Mentions) -> Numbers:
     """How many markables come before it. Of two that start together, the longer is first."""
-    return as_numbers(mention)
+    return as_numbers(tables.texts(types.MENTION).local(mention))
 
 
 @primitive()
@@ -75,26 +76,25 @@ def region(tables: Tables, mention: Mentions) -> Strings:
 @primitive("previous")
 def previous_mention(tables: Tables, mention: Mentions) -> Mentions:
     """The markable before it."""
-    return step(mention, -1, len(tables.markables))
+    return tables.texts(types.MENTION).previous(mention)
 
 
 @primitive("next")
 def next_mention(tables: Tables, mention: Mentions) -> Mentions:
     """The markable after it."""
-    return step(mention, 1, len(tables.markables))
+    return tables.texts(types.MENTION).next(mention)
 
 
 @primitive(reach="text")
 def earlier(tables: Tables, mention: Mentions) -> MentionBag:
     """All the markables before it, skipped ones too."""
-    return Bag.spanning(np.zeros_like(mention), mention, len(tables.markables), mention < 0)
+    return tables.texts(types.MENTION).earlier(mention)
 
 
 @primitive(reach="text")
 def later(tables: Tables, mention: Mentions) -> MentionBag:
     """All the markables after it."""
-    size = len(tables.markables)
-    return Bag.spanning(mention + 1, np.full_like(mention, size), size, mention < 0)
+    return tables.texts(types.MENTION).later(mention)
 
 
 @primitive()
@@ -107,8 +107,7 @@ def between(tables: Tables, one: Mentions, other: Mentions) -> MentionBag:
 @primitive(reach="text")
 def all_mentions(tables: Tables) -> MentionBag:
     """The markables of the text."""
-    size = len(tables.markables)
-    return Bag.packed(np.array([size]), np.arange(size), np.array([False]))
+    return tables.texts(types.MENTION).whole()
 
 
 @primitive()

@@ -12,7 +12,7 @@ import numpy as np
 from hybridcoref.language import types
 from hybridcoref.language.tables import Tables
 from hybridcoref.language.types import Type, collection_of
-from hybridcoref.language.values import Bag, Column, distinct_rows, is_unknown
+from hybridcoref.language.values import Bag, Column
 
 Truths = Annotated[Column, types.TRUTH]
 Numbers = Annotated[Column, types.NUMBER]
@@ -86,18 +86,19 @@ def primitive(
             raise TypeError(f"{function.__name__}: a primitive needs a parameter")
         on_columns = Tables in hints.values()
         parameters = {key: _type_of(h, batched) for key, h in hints.items() if h is not Tables}
-        batch = function if batched else partial(_one_by_one, function, list(hints.values()))
+        signature = list(parameters.values())
+        each = partial(_one_by_one, function, list(hints.values()))
+        batch = partial(_all_at_once, function) if batched else each
         new = Primitive(
             name or function.__name__,
             parameters,
             result,
-            function if on_columns else partial(_on_distinct, batch, parameters, result),
+            function if on_columns else partial(_on_distinct, batch, signature, result),
             inspect.getdoc(function) or "",
             function.__module__,
             reach,
             costly=not on_columns,
         )
-        signature = list(parameters.values())
         others = [p for p in PRIMITIVES.get(new.name, ()) if [*p.parameters.values()] != signature]
         PRIMITIVES[new.name] = [*others, new]
         return function
@@ -118,27 +119,27 @@ def _type_of(hint: Any, batched: bool = False) -> Type:
     return _PYTHON_TYPES[hint]
 
 
-def _one_by_one(function: Callable[..., Any], hints: list[Any], *columns: Any) -> list[Any]:
-    pairs = zip(columns, hints, strict=True)
-    return list(map(function, *(map(int, column) if h is int else column for column, h in pairs)))
+Rows = list[tuple[Any, ...]]
+
+
+def _one_by_one(function: Callable[..., Any], hints: list[Any], rows: Rows) -> list[Any]:
+    if int in hints:
+        rows = [tuple(map(_as_hinted, row, hints)) for row in rows]
+    return [None if None in row else function(*row) for row in rows]
+
+
+def _as_hinted(value: Any, hint: Any) -> Any:
+    return int(value) if hint is int and value is not None else value
+
+
+def _all_at_once(function: Callable[..., Any], rows: Rows) -> list[Any]:
+    known = [row for row in rows if None not in row]
+    results = function(*map(list, zip(*known, strict=True))) if known else []
+    values = iter(results.tolist() if isinstance(results, np.ndarray) else results)
+    return [None if None in row else next(values) for row in rows]
 
 
 def _on_distinct(
-    batch: Callable[..., Any],
-    parameters: dict[str, Type],
-    result: Type,
-    tables: Tables,
-    *given: Any,
+    batch: Callable[[Rows], list[Any]], kinds: list[Type], result: Type, tables: Tables, *given: Any
 ) -> Any:
-    vocabulary, kinds = tables.vocabulary, list(parameters.values())
-    columns = [tables.numbered(value, kind) for value, kind in zip(given, kinds, strict=True)]
-    firsts, numbers = distinct_rows(columns)
-    known = ~np.logical_or.reduce([is_unknown(column.take(firsts)) for column in columns])
-    rows = firsts[known]
-    arguments = [
-        vocabulary.decode(v.take(rows), kind) for v, kind in zip(given, kinds, strict=True)
-    ]
-    results = batch(*arguments) if len(rows) else []
-    values = results.tolist() if isinstance(results, np.ndarray) else results
-    places = np.where(known, known.cumsum() - 1, -1)
-    return vocabulary.encode([*values, None], result).take(places.take(numbers))
+    return tables.vocabulary.mapped(batch, given, kinds, result)

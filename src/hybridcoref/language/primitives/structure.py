@@ -32,8 +32,3 @@ def ancestors_of(parents: Column, starts: Column) -> Bag:
     for depth, (rows, found) in enumerate(levels):
         bag.items[bag.starts.take(rows) + depth] = found
     return bag
-
-
-def step(indexes: Column, by: int, size: int) -> Column:
-    moved = indexes + by
-    return np.where((indexes < 0) | (moved >= size), -1, moved)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from hybridcoref.language import types
 from hybridcoref.language.primitives.registry import (
     Numbers,
     Strings,
@@ -10,7 +11,7 @@ from hybridcoref.language.primitives.registry import (
     Words,
     primitive,
 )
-from hybridcoref.language.primitives.structure import ancestors_of, as_numbers, children_of, step
+from hybridcoref.language.primitives.structure import ancestors_of, as_numbers, children_of
 from hybridcoref.language.tables import Tables
 from hybridcoref.language.values import Bag, Column, padded, truth
 
@@ -68,7 +69,7 @@ def entity_start(tables: Tables, word: Words) -> Words:
 @primitive()
 def index(tables: Tables, word: Words) -> Numbers:
     """How many words come before it."""
-    return as_numbers(word)
+    return as_numbers(tables.texts(types.WORD).local(word))
 
 
 @primitive()
@@ -159,33 +160,31 @@ def right_edge(tables: Tables, word: Words) -> Words:
 @primitive("previous")
 def previous_word(tables: Tables, word: Words) -> Words:
     """The word before it."""
-    return step(word, -1, len(tables.parse))
+    return tables.texts(types.WORD).previous(word)
 
 
 @primitive("next")
 def next_word(tables: Tables, word: Words) -> Words:
     """The word after it."""
-    return step(word, 1, len(tables.parse))
+    return tables.texts(types.WORD).next(word)
 
 
 @primitive(reach="text")
 def earlier(tables: Tables, word: Words) -> WordBag:
     """All the words before it."""
-    return Bag.spanning(np.zeros_like(word), word, len(tables.parse), word < 0)
+    return tables.texts(types.WORD).earlier(word)
 
 
 @primitive(reach="text")
 def later(tables: Tables, word: Words) -> WordBag:
     """All the words after it."""
-    size = len(tables.parse)
-    return Bag.spanning(word + 1, np.full_like(word, size), size, word < 0)
+    return tables.texts(types.WORD).later(word)
 
 
 @primitive(reach="text")
 def all_words(tables: Tables) -> WordBag:
     """The words of the text."""
-    size = len(tables.parse)
-    return Bag.packed(np.array([size]), np.arange(size), np.array([False]))
+    return tables.texts(types.WORD).whole()
 
 
 @primitive()
