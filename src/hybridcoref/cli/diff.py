@@ -1,5 +1,6 @@
 """`hybridcoref diff`"""
 
+import atexit
 import gc
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -42,7 +43,9 @@ def diff(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Show the links that added rules win and lose, and how the score changes."""
-    gc.set_threshold(50_000)  # Python's eager search for cycles took a tenth of a run
+    # Python's search for cycles, during a run and at its end, took a fifth of the time.
+    gc.set_threshold(500_000)
+    atexit.register(gc.freeze)
     from hybridcoref.workbench.cache import remembering
     from hybridcoref.workbench.changes import compare
 
