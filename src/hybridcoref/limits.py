@@ -17,4 +17,7 @@ THESAURUS_LEAST_NOUNS = 100  # that are frequent enough to be compared
 THESAURUS_NOUNS = 30_000  # past this, the rarest are left out
 THESAURUS_PAIRS = 8_000_000  # counted for one measure; past this, the rarest are forgotten
 ENTITY_NAMES = 3_000  # names and aliases in one list of known entities
+# spaCy's cost grows faster than the length of a passage, and than that of a word.
+LONGEST_PASSAGE = 5_000  # characters; a longer one is parsed in pieces
+LONGEST_WORD = 200  # likewise
 PIPELINE_STRINGS = 400_000  # spaCy keeps every word that it meets; past this, it is loaded again

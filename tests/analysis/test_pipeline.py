@@ -108,6 +108,29 @@ def test_an_unknown_pipeline_is_named(look):
         look("no_such_pipeline")
 
 
+def test_a_pipelines_name_imports_no_other_package(tmp_path, monkeypatch):
+    (tmp_path / "bystander.py").write_text("raise SystemExit('imported')")
+    (tmp_path / "bystander-1.dist-info").mkdir()
+    (tmp_path / "bystander-1.dist-info/METADATA").write_text("Name: bystander\nVersion: 1\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(PipelineError, match="is no spaCy pipeline"):
+        load_pipeline("bystander")
+
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sentencizer")
+    nlp.to_disk(tmp_path / "saved")
+    callback = {"@callbacks": "spacy.copy_from_base_model.v1", "tokenizer": "bystander"}
+    for section, key, value in (
+        ("components", "sentencizer", {"source": "bystander"}),
+        ("nlp", "after_creation", callback),
+    ):
+        config = nlp.config.copy()
+        config[section][key] = value
+        config.to_disk(tmp_path / "saved/config.cfg")
+        with pytest.raises(PipelineError, match="loads other pipelines"):
+            load_pipeline(str(tmp_path / "saved"))
+
+
 def test_the_version_of_a_folder_follows_its_files(tmp_path):
     (tmp_path / "meta.json").write_text("{}")
     before = pipeline_version(str(tmp_path))

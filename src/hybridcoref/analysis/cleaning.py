@@ -9,10 +9,7 @@ import numpy as np
 
 from hybridcoref.analysis.parse import Indexes
 from hybridcoref.document import Document, Region
-
-# spaCy's cost grows faster than the length of a passage, and than the length of a word.
-LONGEST_PASSAGE = 5000
-LONGEST_WORD = 200
+from hybridcoref.limits import LONGEST_PASSAGE, LONGEST_WORD
 
 BLANK_LINE = re.compile(r"(?>\r\n?|\n)[^\S\r\n]*[\r\n]|\u2029")
 _REPLACEMENTS = (

@@ -3,7 +3,7 @@
 import hashlib
 from importlib import metadata, util
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from hybridcoref import files
 from hybridcoref.analysis.fetch import STOCK, VERSION, cached_model
@@ -21,6 +21,7 @@ def stock_model() -> str:
 def load_pipeline(name: str = STOCK) -> "Language":
     """Our own copy of the stock model, or the user's pipeline of that name or path, as it is."""
     if name != STOCK:
+        _check_package(name)
         nlp = _load(name, "Give the name of an installed pipeline, or the folder of a saved one")
         check_pipeline(nlp, name)
         return nlp
@@ -30,6 +31,16 @@ def load_pipeline(name: str = STOCK) -> "Language":
 
         speed_up(nlp)
     return nlp
+
+
+def _check_package(name: str) -> None:
+    """spaCy imports whatever installed package has the name, which may come from a stranger."""
+    try:
+        groups = metadata.distribution(name).entry_points.groups
+    except (metadata.PackageNotFoundError, ValueError):
+        return
+    if "spacy_models" not in groups:
+        raise PipelineError(f"{name}: this installed package is no spaCy pipeline")
 
 
 def check_pipeline(nlp: "Language", name: str) -> None:
@@ -61,10 +72,20 @@ def _fingerprint(folder: Path) -> str:
     return hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]
 
 
+def _check_config(config: Any) -> None:
+    """A saved pipeline is complete. One that loads others could name any package."""
+    loaded = {name: section for name, section in config.items() if name != "initialize"}
+    sourced = any("source" in component for component in config["components"].values())
+    if sourced or "copy_from_base_model" in repr(loaded):
+        raise ValueError("its config.cfg loads other pipelines")
+
+
 def _load(source: str, advice: str, exclude: tuple[str, ...] = ()) -> "Language":
     import spacy
 
     try:
+        if (config := Path(source, "config.cfg")).is_file():
+            _check_config(spacy.util.load_config(config, interpolate=True))
         return spacy.load(source, exclude=exclude)
     except Exception as error:  # a damaged folder fails in whichever library reads the bad file
         cause = str(error).strip().partition("\n")[0].rstrip(".")

@@ -1,5 +1,7 @@
 """The `hybridcoref` program."""
 
+import atexit
+import gc
 import logging
 import sys
 from functools import lru_cache
@@ -51,6 +53,9 @@ class Notices(logging.Handler):
 
 
 def main() -> None:
+    # Loading makes many objects and little garbage. Looking for it took a quarter of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     logger = logging.getLogger("hybridcoref")
     logger.handlers = [Notices()]
     logger.setLevel(logging.INFO)

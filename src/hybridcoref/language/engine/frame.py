@@ -2,6 +2,7 @@
 
 from copy import copy
 from typing import Any
+from weakref import proxy
 
 import numpy as np
 
@@ -25,8 +26,11 @@ class Engine:
         self.tables = tables
         self._columns: dict[Expression, Any] = {}
         self._frames: dict[Expression, Frame] = {}
+        self._weakly = proxy(self)  # for the frames that it keeps, so that all are freed at once
         count = tables.text_count
-        self.constants = Frame(self, {}, count, texts=np.arange(count) if count > 1 else None)
+        self.constants = Frame(
+            self._weakly, {}, count, None, np.arange(count) if count > 1 else None
+        )
 
     @property
     def columns(self) -> dict[Expression, Any]:
@@ -78,7 +82,7 @@ class Engine:
         values = np.concatenate((known, np.full(count, -1)))
         if (texts := self._texts(each, values)) is not None:
             texts[-count:] = np.arange(count)
-        frame = Frame(self, {each: values}, len(values), each, texts)
+        frame = Frame(self._weakly, {each: values}, len(values), each, texts)
         if len(self.tables.parse) <= SHORT_TEXT:
             self._frames[each] = frame
         return frame
