@@ -6,8 +6,7 @@ from language.toy import write
 
 from hybridcoref.errors import ProfileError
 from hybridcoref.files import SHIPPED_RULES
-from hybridcoref.profile import VERSION, Profile, read_profile
-from hybridcoref.resolver import rule_sources
+from hybridcoref.profile import VERSION, Profile, read_profile, rule_sources
 
 
 @pytest.fixture

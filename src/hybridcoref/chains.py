@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import NamedTuple
 
+import networkx as nx
+
 from hybridcoref.language.engine.classes import ClassMatches
 from hybridcoref.language.program import Rule
 
@@ -44,8 +46,6 @@ class Chains:
     """Mentions are numbered in text order. Each edge of `graph` has a `rule` or a `score`."""
 
     def __init__(self, size: int) -> None:
-        import networkx as nx  # slow to import, and `check` builds no chains
-
         self.graph: nx.Graph[int] = nx.Graph()
         self.owners = list(range(size))  # for each mention, one member that names its chain
         self._chains = [_Chain([mention]) for mention in range(size)]
@@ -102,7 +102,7 @@ class Chains:
 
     def groups(self) -> list[list[int]]:
         """The chains of two or more, in text order."""
-        return sorted(sorted(self._chains[o].members) for o in {self.owners[m] for m in self.graph})
+        return sorted(map(sorted, nx.connected_components(self.graph)))
 
     def _of(self, mention: int) -> _Chain:
         return self._chains[self.owners[mention]]

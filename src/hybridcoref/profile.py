@@ -1,7 +1,9 @@
 """A profile: the YAML file that names the rules, the pipeline, the learner and the linking."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
+from os import PathLike
 from pathlib import Path
 from typing import Any, get_origin
 
@@ -17,6 +19,7 @@ from hybridcoref.language.diagnostics import suggestion
 from hybridcoref.language.sources import SUFFIX, exists, limited_text
 
 VERSION = 1
+RuleFile = str | PathLike[str] | RuleText
 SHIPPED = PACKAGE / "profiles"
 SETTINGS_FILE, MODEL_FILE, CARD_FILE = "profile.yaml", "model.npz", "MODEL_CARD.md"
 ADAPTERS_FILE = "encoder.safetensors"
@@ -113,6 +116,14 @@ def read_profile(
         raise ProfileError(f"{path}: encoder_weight must be from 0 to 1")
     settings["folder"] = path.parent
     return Profile(**inherited | settings)
+
+
+def rule_sources(profile: Profile, rules: Iterable[RuleFile] | RuleFile) -> list[RuleSource]:
+    """The added rules. A file takes the place of the profile's added file of the same name."""
+    given = [rules] if isinstance(rules, str | PathLike | RuleText) else rules
+    sources = [source if isinstance(source, RuleText) else Path(source) for source in given]
+    names = {source.name for source in sources if isinstance(source, Path)}
+    return [*(path for path in profile.added_rules if path.name not in names), *sources]
 
 
 def with_thesaurus(profile: Profile, folder: str | Path | None) -> Profile:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
-from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
@@ -22,10 +21,10 @@ from hybridcoref.encoder.base import base_folder
 from hybridcoref.errors import DocumentError, InputError, ProfileError
 from hybridcoref.inputs.dialogue import Turn, dialogue, transcript_regions
 from hybridcoref.inputs.entities import Entities, entity_rules
-from hybridcoref.language.compiler import RuleSource, RuleText, compile_rules
+from hybridcoref.language.compiler import compile_rules
 from hybridcoref.language.program import Program
 from hybridcoref.parallel import Processes, Results, Workers, resolve_batches
-from hybridcoref.profile import Profile, read_profile, with_thesaurus
+from hybridcoref.profile import Profile, RuleFile, read_profile, rule_sources, with_thesaurus
 from hybridcoref.resolution import together
 from hybridcoref.resolution.case import Case
 from hybridcoref.resolution.deciding import Encoder, decide
@@ -39,7 +38,6 @@ if TYPE_CHECKING:
     from hybridcoref.workbench.explanation import Explanation
 
 Text = str | Document | Sequence[Turn]
-RuleFile = str | PathLike[str] | RuleText
 logger = logging.getLogger("hybridcoref")
 
 
@@ -202,14 +200,6 @@ def _documents(
         if on_error is None:
             raise result
         on_error(result)
-
-
-def rule_sources(profile: Profile, rules: Iterable[RuleFile] | RuleFile) -> list[RuleSource]:
-    """The added rules. A file takes the place of the profile's added file of the same name."""
-    given = [rules] if isinstance(rules, str | PathLike | RuleText) else rules
-    sources = [source if isinstance(source, RuleText) else Path(source) for source in given]
-    names = {source.name for source in sources if isinstance(source, Path)}
-    return [*(path for path in profile.added_rules if path.name not in names), *sources]
 
 
 def with_borrowed_scorer(model: Model, profile: Profile) -> Model:

@@ -1,6 +1,5 @@
 """`hybridcoref diff`"""
 
-import atexit
 import gc
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -43,9 +42,8 @@ def diff(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Show the links that added rules win and lose, and how the score changes."""
-    # Python's search for cycles, during a run and at its end, took a fifth of the time.
+    # Python's search for cycles took a tenth of a run.
     gc.set_threshold(500_000)
-    atexit.register(gc.freeze)
     from hybridcoref.workbench.cache import remembering
     from hybridcoref.workbench.changes import compare
 

@@ -38,8 +38,7 @@ def train(
     """Fit a scorer to a corpus. The output folder then works as a profile."""
     from hybridcoref.corpora import read_corpus
     from hybridcoref.encoder.training import EncoderTrainer
-    from hybridcoref.profile import CHOICES, read_profile, with_thesaurus
-    from hybridcoref.resolver import rule_sources
+    from hybridcoref.profile import CHOICES, read_profile, rule_sources, with_thesaurus
     from hybridcoref.training.folder import check_output, write_folder
     from hybridcoref.training.trainer import Trainer
 

@@ -12,6 +12,7 @@ from hybridcoref import limits
 from hybridcoref.errors import InputError
 from hybridcoref.files import BOM, SHIPPED_RULES, read_text
 from hybridcoref.language.diagnostics import Diagnostic, Source, Syntax, suggestion
+from hybridcoref.language.remembering import remembered_statements
 from hybridcoref.language.syntax import UNPARSED, parse_statements, unquoted
 
 SUFFIX = ".rules"
@@ -66,7 +67,8 @@ def _plain_lines(text: str) -> str:
 @lru_cache(maxsize=256)
 def _parsed(path: Path, text: str, layer: int) -> tuple[list[Statement], list[Diagnostic]]:
     source, mistakes = Source(path, text, layer), list[Diagnostic]()
-    return [Statement(tree, source) for tree in parse_statements(source, mistakes)], mistakes
+    parse = remembered_statements if path.is_relative_to(SHIPPED_RULES) else parse_statements
+    return [Statement(tree, source) for tree in parse(source, mistakes)], mistakes
 
 
 @dataclass

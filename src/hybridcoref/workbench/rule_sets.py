@@ -4,15 +4,18 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hybridcoref.errors import InputError
 from hybridcoref.files import SHIPPED_RULES, files_below
 from hybridcoref.language.compiler import compile_rules
 from hybridcoref.language.program import Program, Rule
 from hybridcoref.language.sources import SUFFIX, Reader
-from hybridcoref.profile import Profile, read_profile, shipped_names, with_thesaurus
-from hybridcoref.resolver import Resolver, assemble, rule_sources
+from hybridcoref.profile import Profile, read_profile, rule_sources, shipped_names, with_thesaurus
 from hybridcoref.scoring.model import Model
+
+if TYPE_CHECKING:
+    from hybridcoref.resolver import Resolver
 
 
 @dataclass(frozen=True)
@@ -29,8 +32,10 @@ class RuleSet:
             self.profile.sources, added, lists, self.library, self.profile.thesaurus
         )
 
-    def resolver(self, program: Program) -> Resolver:
+    def resolver(self, program: Program) -> "Resolver":
         """The profile's model, under the compiled rules."""
+        from hybridcoref.resolver import assemble  # which `check` does without
+
         return replace(assemble(self.profile), program=program)
 
     def own_rules(self, program: Program) -> list[Rule]:
