@@ -1,5 +1,8 @@
 """Rules that a script generated, or that a stranger sent."""
 
+import re
+from pathlib import Path
+
 import pytest
 from language.toy import chains, mistakes, profile_in, resolved, values, write
 
@@ -121,3 +124,9 @@ def test_a_rule_on_names_looks_at_few_pairs(kind, condition, monkeypatch):
     monkeypatch.setattr(Search, "_tried", counted)
     case = resolved(" | ".join(["a b c"] * 200), "", f"{kind} r when {condition}")
     assert 0 < sum(looked) <= case.size
+
+
+def test_the_docs_state_the_limits_as_they_are():
+    page = (Path(__file__).parents[2] / "docs" / "performance.md").read_text("utf-8")
+    stated = dict(re.findall(r"\| `([A-Z_]+)` \| ([\d,]+) \|", page))
+    assert "NESTING" in stated and stated == {n: f"{getattr(limits, n):,}" for n in stated}

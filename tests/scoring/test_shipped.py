@@ -9,11 +9,15 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
 
+import numpy as np
 import pytest
 from language.random_rules import random_parse
 
-from hybridcoref.document import Document
+from hybridcoref.document import Document, Region
 from hybridcoref.files import SHIPPED_RULES
+from hybridcoref.language.compiler import RuleText
+from hybridcoref.language.primitives.registry import PRIMITIVES, Mentions, Numbers, primitive
+from hybridcoref.language.tables import Tables
 from hybridcoref.profile import read_profile, shipped_names
 from hybridcoref.resolver import assemble
 
@@ -72,3 +76,28 @@ def test_threads_and_hash_seeds_change_nothing():
         check=True,
     )
     assert other.stdout == f"{results[:4]}\n"
+
+
+def test_the_size_of_a_batch_changes_nothing(monkeypatch):
+    parses = [random_parse(Random(seed), sentences=seed % 7) for seed in range(14)]
+    texts = [(Document(p.text, regions=(Region(0, len(p.text), "turn", "Bo"),)), p) for p in parses]
+    resolver = assemble()
+    alone = [resolver.resolve(*text) for text in texts]
+    assert "score=0." in repr(alone)
+    for words in (30, 1000):
+        monkeypatch.setattr("hybridcoref.resolution.together.GROUP", words)
+        found = list(resolver.resolve_all(texts))
+        assert found == alone and [d.phrasing for d in found] == [d.phrasing for d in alone]
+
+
+def test_a_users_primitive_sees_one_text_at_a_time(monkeypatch):
+    monkeypatch.setitem(PRIMITIVES, "text_size", [])
+
+    @primitive()
+    def text_size(tables: Tables, mention: Mentions) -> Numbers:
+        return np.full(len(mention), float(len(tables.parse)))
+
+    found = random_parse(Random(1), sentences=6)
+    resolver = assemble(rules=RuleText(f"join all when anaphor.text_size == {len(found)}"))
+    for document in resolver.resolve_all([(Document(found.text), found)] * 2):
+        assert document.chains[0].links[0].reason == "join all"

@@ -17,6 +17,7 @@ STEPS_PER_DOUBLING = 8
 _DIGITS = re.compile(r"\d+")
 
 
+@lru_cache(maxsize=65536)
 def pronoun_share(phrase: str, kind: str) -> float | None:
     """How many of the pronouns that refer to this phrase in news text are of the kind."""
     place, row = KINDS.index(kind), _phrase_row(phrase)

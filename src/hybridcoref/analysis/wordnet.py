@@ -20,12 +20,14 @@ def senses(lemma: str) -> tuple[int, ...] | None:
     return tuple(column(TABLE, "senses")[start:end].tolist())
 
 
+@lru_cache(maxsize=65536)
 def noun_class(lemma: str) -> str | None:
     """The class of the noun's first sense, such as "person" or "artifact"."""
     synsets = senses(lemma)
     return None if synsets is None else synset_class(synsets[0])
 
 
+@lru_cache(maxsize=65536)
 def noun_classes(lemma: str) -> tuple[str, ...] | None:
     """The distinct classes of the noun's senses, in the order of the senses."""
     synsets = senses(lemma)

@@ -41,7 +41,7 @@ class Tables:
         self.vocabulary = Vocabulary()
         self.markables = NO_MARKABLES
         self.first_chains: Column = NO_MARKABLES.heads  # a number for each markable's chain
-        self._kept: dict[str, Any] = {}
+        self._kept: dict[object, Any] = {}
 
     @cached_property
     def tree(self) -> PhraseTree:
@@ -70,11 +70,11 @@ class Tables:
         return self._kept[name]
 
     def column(self, table: Parse | PhraseTree | Markables, name: str) -> Column:
-        def build() -> Column:
+        column: Column | None = self._kept.get(key := (type(table), name))
+        if column is None:
             values = getattr(table, name)
-            return padded(self.vocabulary.intern(values) if isinstance(values, list) else values)
-
-        column: Column = self.kept(f"{type(table).__name__}.{name}", build)
+            numbers = self.vocabulary.intern(values) if isinstance(values, list) else values
+            column = self._kept[key] = padded(numbers)
         return column
 
     def numbered(self, value: Value, type_: types.Type) -> Column:
