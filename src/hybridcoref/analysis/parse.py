@@ -36,6 +36,10 @@ class Parse:
     def __len__(self) -> int:
         return len(self.forms)
 
+    @property
+    def lower_forms(self) -> list[str]:
+        return list(map(str.lower, self.forms))
+
 
 def run_together(parses: Sequence[Parse]) -> Parse:
     """The texts, each followed by a line end. Sentences and paragraphs keep their numbers."""

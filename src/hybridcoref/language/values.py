@@ -196,7 +196,7 @@ class Vocabulary:
 
     def __init__(self) -> None:
         self.numbers: dict[str | None, int] = {None: -1}
-        self._strings: list[str] = []
+        self._strings: list[str | None] = [None]  # which stays last, where -1 finds it
 
     def __len__(self) -> int:
         return len(self.numbers) - 1
@@ -207,9 +207,9 @@ class Vocabulary:
 
     def strings(self, column: Column) -> list[Any]:
         known = self._strings
-        if missing := len(self.numbers) - 1 - len(known):
-            known += reversed(list(islice(reversed(self.numbers), missing)))  # type: ignore[arg-type]
-        return [known[number] if number >= 0 else None for number in column.tolist()]
+        if missing := len(self.numbers) - len(known):
+            known[-1:-1] = reversed(list(islice(reversed(self.numbers), missing)))
+        return list(map(known.__getitem__, column.tolist()))
 
     def encode(self, values: Sequence[Any], type_: types.Type) -> Any:
         if type_ == types.STRING:

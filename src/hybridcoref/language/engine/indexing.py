@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from hybridcoref.language import types
 from hybridcoref.language.engine.planning import Plan
 from hybridcoref.language.expression import ALWAYS
 from hybridcoref.language.values import TRUE, Bag, Column, any_true, combined, distinct, is_unknown
@@ -37,7 +38,8 @@ def narrow(frame: "Frame", bag: Bag, plan: Plan) -> Bag:
         # Sorted by key and then place, a row's matches are again one run.
         stride = len(bag.items) + 1
         order = codes * stride + places
-        firsts = distinct(order)[0]
+        may_repeat = types.is_collection(plan.keys[-1][0].type)
+        firsts = distinct(order)[0] if may_repeat else order.argsort()
         places, order = places.take(firsts), order.take(firsts)
         starts, ends = wanted * stride + starts, wanted * stride + ends
     starts = order.searchsorted(starts)

@@ -25,9 +25,7 @@ def text(tables: Tables, word: Words) -> Strings:
 @primitive()
 def lower(tables: Tables, word: Words) -> Strings:
     """The word in lower case."""
-    lowered = map(str.lower, tables.parse.forms)
-    column: Column = tables.kept("lower", lambda: padded(tables.vocabulary.intern(lowered)))
-    return column.take(word)
+    return tables.column(tables.parse, "lower_forms").take(word)
 
 
 @primitive()
