@@ -19,7 +19,7 @@ from hybridcoref.training.samples import Sample
 
 LEARNERS: dict[str, tuple[Any, dict[str, Any]]] = {
     "maxent": (LogisticRegression, {"C": 0.3, "max_iter": 300}),
-    "svm": (LinearSVC, {"C": 0.002}),
+    "svm": (LinearSVC, {"C": "scale"}),
     "mlp": (MLPClassifier, {"hidden_layer_sizes": [64], "max_iter": 5, "batch_size": "auto"}),
     "tree": (
         DecisionTreeClassifier,
@@ -40,6 +40,9 @@ def fit_classifier(samples: Sequence[Sample], estimator: Any, codings: Sequence[
     corefer = np.concatenate([sample.corefer for sample in samples])
     if isinstance(estimator, RuleLearner):
         return estimator.fit(matrix, corefer, codings)
+    if getattr(estimator, "C", None) == "scale":
+        # As in SVM-light, C falls with a row's mean squared length, to suit few or many features.
+        estimator.set_params(C=0.1 * matrix.shape[0] / max(matrix.nnz, 1))
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         estimator.fit(matrix, corefer)
     if isinstance(estimator, DecisionTreeClassifier):

@@ -44,7 +44,7 @@ def _tests(codings: Sequence[Coding]) -> Iterator[tuple[int, int, int]]:
     """A number is at most a bound or not, and any other feature has a value or not."""
     start = 0
     for coding in codings:
-        for code in range(coding.width):
+        for code in range(coding.width - (coding.type == types.NUMBER)):
             if coding.type == types.NUMBER:  # the commonest value has no column to look at
                 first, end = (code + 1, coding.width) if coding.commonest <= code else (0, code + 1)
             elif code == OTHER and coding.type != types.TRUTH:
