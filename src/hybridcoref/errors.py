@@ -18,7 +18,7 @@ class ProfileError(HybridcorefError):
 
 
 class PipelineError(HybridcorefError):
-    """The spaCy pipeline cannot be fetched, loaded or used."""
+    """The spaCy pipeline or a pretrained encoder cannot be fetched, loaded or used."""
 
 
 class TrainingError(HybridcorefError):

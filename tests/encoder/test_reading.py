@@ -70,16 +70,21 @@ def test_our_layers_agree_with_those_of_transformers(base):
     torch.testing.assert_close(ours.upper(ours.lower(windows), windows), torch.cat(expected))
 
 
-def test_merging_the_adapters_keeps_the_vectors(base):
+@pytest.mark.parametrize("exact", [True, False])
+def test_freezing_keeps_the_vectors(exact, base, network):
     import torch
 
     from hybridcoref.encoder.hardware import Hardware
     from hybridcoref.encoder.transformer import Transformer
 
-    model = Transformer(base, Shape(2, 0, 4), Hardware(torch.device("cpu"), torch.float32))
+    hardware = Hardware(torch.device("cpu"), torch.float32) if exact else network.hardware
+    model = Transformer(base, Shape(2, 0, 4), hardware)
+    torch.manual_seed(0)
     for weight in model.parameters():
         torch.nn.init.normal_(weight, std=0.2)
     windows = Windows(np.array([0, 40, 50, 2]), [4], np.ones(4, bool))
     before = model.upper(model.lower(windows), windows)
-    model.merge_adapters()
-    torch.testing.assert_close(model.upper(model.lower(windows), windows), before)
+    model.freeze()
+    torch.testing.assert_close(
+        model.upper(model.lower(windows), windows), before, atol=1e-4 if exact else 0.1, rtol=0
+    )

@@ -28,7 +28,7 @@ def chosen_hardware() -> Hardware:
         raise InputError(f"HYBRIDCOREF_DEVICE is {name}: {cause}. {advice}") from None
     if device.type == "cpu":
         abilities = torch.cpu.get_capabilities()
-        native = abilities.get("avx512_bf16") or abilities.get("amx_bf16")
+        native = abilities.get("avx512_bf16") and torch.backends.mkldnn.is_available()
     else:
         native = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
     return Hardware(device, torch.bfloat16 if native else torch.float32)

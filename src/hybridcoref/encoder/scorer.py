@@ -23,7 +23,7 @@ class EncoderScorer:
     def __init__(self, base: Path, adapters: Path) -> None:
         self._process = os.getpid()
         self._network = Network.load(base, adapters).eval()
-        self._network.transformer.merge_adapters()
+        self._network.transformer.freeze()
 
     def __call__(self, case: Case) -> Column:
         """For each candidate pair, the log-odds against "no antecedent"."""

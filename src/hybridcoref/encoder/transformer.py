@@ -16,7 +16,7 @@ from torch.nn import functional
 from hybridcoref.encoder.base import CONFIG, WEIGHTS
 from hybridcoref.encoder.hardware import Hardware
 from hybridcoref.encoder.options import Shape
-from hybridcoref.encoder.windows import Windows
+from hybridcoref.encoder.windows import WINDOW, Windows
 
 Read = Callable[[str], Tensor]
 
@@ -34,7 +34,17 @@ class Dense(nn.Module):
             self.down = nn.Parameter(torch.randn(inputs, rank) * (3 * inputs) ** -0.5)
             self.up = nn.Parameter(torch.zeros(rank, outputs))
 
+    def freeze(self) -> None:
+        if self.rank:
+            change = (self.down @ self.up).detach().T
+            self.weight, self.rank = (self.weight + change).to(self.weight.dtype), 0
+        if self.weight.is_cpu and self.weight.dtype == torch.bfloat16:
+            # As torch.compile does, or oneDNN would rearrange the matrix for each window.
+            self.weight = torch.ops.mkldnn._reorder_linear_weight(self.weight, WINDOW)
+
     def forward(self, rows: Tensor) -> Tensor:
+        if self.weight.is_mkldnn:
+            return torch.ops.mkldnn._linear_pointwise(rows, self.weight, self.bias, "none", [], "")
         result = (rows @ self.weight.T).add_(self.bias)
         if self.rank:
             result = result.addmm_(rows @ self.down.to(rows.dtype), self.up.to(rows.dtype))
@@ -104,12 +114,11 @@ class Transformer(nn.Module):
                 for n in range(shape.layers)
             )
 
-    def merge_adapters(self) -> None:
-        """After this the adapters cost no time, and can no longer be trained."""
+    def freeze(self) -> None:
+        """After this it runs faster, and can no longer be trained."""
         for module in self.modules():
-            if isinstance(module, Dense) and module.rank:
-                change = (module.down @ module.up).detach().T
-                module.weight, module.rank = (module.weight + change).to(module.weight.dtype), 0
+            if isinstance(module, Dense):
+                module.freeze()
 
     def lower(self, windows: Windows) -> Tensor:
         """The output of the layers that have no adapters, which training computes only once."""
