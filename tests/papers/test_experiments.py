@@ -49,6 +49,14 @@ def test_links_are_counted_for_the_chosen_anaphors(experiment):
     assert figures(experiment(table, "--json"), "recall", "precision") == [[50, 50], [100, 100]]
 
 
+def test_a_link_past_a_closer_antecedent_of_another_kind_is_right(experiment):
+    mentions = [{"start": start, "end": start + 3} for start in (0, 8, 12)]
+    story = {"id": "a", "text": "Ann met she Ann", "chains": [{"mentions": mentions}]}
+    write(Path(), {"corpus.jsonl": json.dumps(story)})
+    table = {"measure": "links", "rows": [ALL | {"pairs": "anaphor.text == antecedent.text"}]}
+    assert figures(experiment(table, "--json"), "recall", "precision") == [[100, 100]]
+
+
 def test_detectors_and_their_baseline(experiment):
     rows = [{"name": "none", "features": []}, {"name": "tag", "features": ["pronoun"]}]
     outcome = experiment({"measure": "detector", "rows": rows}, "--json")

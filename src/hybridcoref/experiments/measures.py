@@ -39,17 +39,15 @@ def links(bench: Bench, row: Row) -> Figures:
             pairs.select(bench.meets(resolved.case, pairs, row.anaphors, row.pairs))
             for pairs in (gold_links(resolved), given_links(resolved))
         )
-        right = resolved.gold.corefer(given) & np.isin(given.anaphors, wanted.anaphors)
-        counts += right.sum(), wanted.size, given.size
+        counts += resolved.gold.corefer(given).sum(), wanted.last(1).size, given.size
     return rates(*counts)
 
 
 def gold_links(resolved: Resolved) -> Pairs:
-    """Each anaphoric markable with its closest antecedent."""
+    """Each anaphoric markable with each of its antecedents."""
     chains = resolved.gold.chains
-    order = chains.argsort(kind="stable")
-    neighbours = Pairs(order[1:], order[:-1])
-    return Pairs.union([neighbours.select(resolved.gold.corefer(neighbours))])
+    members = (np.flatnonzero(chains == chain) for chain in np.unique(chains[chains >= 0]))
+    return Pairs.union(Pairs(*some[np.array(np.tril_indices(len(some), -1))]) for some in members)
 
 
 def given_links(resolved: Resolved) -> Pairs:
@@ -72,7 +70,7 @@ def detector(bench: Bench, row: Row) -> Figures:
 
 def _missed(resolved: Resolved) -> tuple[Pairs, Figures]:
     """The key's anaphors that share a chain with none of their antecedents."""
-    gold, wanted = resolved.gold, gold_links(resolved)
+    gold, wanted = resolved.gold, gold_links(resolved).last(1)
     groups = np.where(gold.chains < 0, -1, gold.chains * len(gold.chains) + resolved.chains.owners)
     found = np.ones(len(groups), bool)
     found[np.unique(groups, return_index=True)[1]] = False

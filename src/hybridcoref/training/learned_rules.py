@@ -41,7 +41,15 @@ def _condition(scorer: Scorer, test: Column) -> str:
     passes = ((first <= codes) & (codes < end) & (codes != coding.commonest)) == wanted
     negated = not passes[0] if coding.type == types.NUMBER else _leaves_one_out(coding, passes)
     claim = _claim(feature, coding, int(np.flatnonzero(passes != negated)[-1]))
-    return f"not holds({claim})" if negated else claim
+    return _denied(claim) if negated else claim
+
+
+def _denied(claim: str) -> str:
+    """True unless the claim is true, without a double negative."""
+    if not claim.startswith("not "):
+        return f"not holds({claim})"
+    opposite = claim.removeprefix("not ")
+    return opposite if opposite.startswith("known(") else f"otherwise({opposite}, true)"
 
 
 def _leaves_one_out(coding: Coding, passes: Column) -> bool:
