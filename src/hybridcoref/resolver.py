@@ -206,7 +206,7 @@ def with_borrowed_scorer(model: Model, profile: Profile) -> Model:
     if not profile.scorer:
         return model
     lender = Model.load(read_profile(profile.scorer).model)
-    return Model(lender.scorers, {**lender.learned_lists, **model.learned_lists})
+    return Model(lender.scorers, {**lender.learned, **model.learned})
 
 
 def assemble(
@@ -222,16 +222,14 @@ def assemble(
     profile = with_thesaurus(profile, thesaurus)
     scored = profile.learner != "none"
     model = Model.load(profile.model) if scored or profile.model.exists() else Model()
-    model = model if scored else Model((), model.learned_lists)  # rules alone may read those
+    model = model if scored else Model((), model.learned)  # rules alone may read those
     model = with_borrowed_scorer(model, profile)
     check_confidence(min_confidence or 0)
     added = rule_sources(profile, rules)
     if entities is not None:
         added.append(entity_rules(entities))
-    program = compile_rules(
-        profile.sources, added, model.learned_lists, thesaurus=profile.thesaurus
-    )
-    stale = [d.name for d in program.detectors if not d.matches(model.learned_lists.get(d.name))]
+    program = compile_rules(profile.sources, added, model.learned, thesaurus=profile.thesaurus)
+    stale = [d.name for d in program.detectors if not d.matches(model.learned.get(d.name))]
     if changed := list(dict.fromkeys(stale + model.differences(program.features))):
         options = "".join(f" --rules {source}" for source in added if isinstance(source, Path))
         logger.warning(

@@ -109,7 +109,7 @@ feature listed = (anaphor.text, antecedent.is_woman) in good
 """
     write(Path(), {"lists.rules": rules})
     assert train("--rules", "lists.rules", "--output", "model").status == 0
-    assert assemble("model").model.learned_lists == {
+    assert assemble("model").model.learned == {
         "referring": ["he", "she"],
         "opening": ["NNP"],
         "good": ["he|false", "she|true"],

@@ -32,8 +32,8 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 for command in (resolve, check, test, train, evaluate, experiment, score, convert, download):
     app.command()(command)
 app.command()(thesaurus)
-for command in (init, explain, errors, diff, query, suggest):
-    app.command(rich_help_panel="Workbench")(command)
+for tool in (init, explain, errors, diff, query, suggest):
+    app.command(rich_help_panel="Workbench")(tool)
 
 
 @app.callback()

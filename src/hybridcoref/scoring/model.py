@@ -82,7 +82,7 @@ class Model:
     """One scorer; or two, of which the first finds the chains that the second one reads."""
 
     scorers: tuple[Scorer, ...] = ()
-    learned_lists: Learned = field(default_factory=dict)  # and detectors
+    learned: Learned = field(default_factory=dict)  # lists and detectors
 
     @property
     def first(self) -> Scorer | None:
@@ -102,10 +102,10 @@ class Model:
         return [name for name in {**features, **own} if own.get(name) is not features.get(name)]
 
     def save(self, path: Path) -> None:
-        detectors = {n: d for n, d in self.learned_lists.items() if isinstance(d, Expression)}
+        detectors = {n: d for n, d in self.learned.items() if isinstance(d, Expression)}
         header = {
             "version": VERSION,
-            "learned_lists": {n: v for n, v in self.learned_lists.items() if n not in detectors},
+            "learned_lists": {n: v for n, v in self.learned.items() if n not in detectors},
             "detectors": storage.to_json(detectors),
             "features": storage.to_json(self.final.features if self.final else {}),
             "scorers": [

@@ -27,7 +27,7 @@ class RuleSet:
     def compile(self) -> Program:
         added = rule_sources(self.profile, self.files)
         trained = self.profile.model.exists()
-        lists = Model.load(self.profile.model).learned_lists if trained else {}
+        lists = Model.load(self.profile.model).learned if trained else {}
         return compile_rules(
             self.profile.sources, added, lists, self.library, self.profile.thesaurus
         )
