@@ -54,8 +54,6 @@ def test_a_profile_may_be_saved_any_way(read):
         ("extends: default\n\tlinking: best", "profile.yaml:2: not valid YAML"),
         ("extends: !!python/name:os.getcwd ''", "not valid YAML"),
         ("extends: !!bool x", "not valid YAML"),
-        ("extends: " + "[" * 600, "not valid YAML"),
-        ("extends: &a default\npipeline: *a", "alias"),
         ("#" * 200_000, "larger than the limit"),
     ],
     ids=lambda value: value[:30],

@@ -7,16 +7,14 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, get_origin
 
-import yaml
-from yaml.constructor import ConstructorError
-
 from hybridcoref import limits
 from hybridcoref.analysis.thesaurus import open_thesaurus
 from hybridcoref.errors import InputError, ProfileError
 from hybridcoref.files import PACKAGE, SHIPPED_RULES
 from hybridcoref.language.compiler import RuleSource, RuleText
 from hybridcoref.language.diagnostics import suggestion
-from hybridcoref.language.sources import SUFFIX, exists, limited_text
+from hybridcoref.language.sources import SUFFIX, exists
+from hybridcoref.yaml_files import read_yaml
 
 VERSION = 1
 RuleFile = str | PathLike[str] | RuleText
@@ -69,8 +67,6 @@ _TYPES = {f.name: get_origin(f.type) or f.type for f in fields(Profile) if f.typ
 _TYPES |= {"version": int, "extends": str}
 _TYPE_NAMES = {list: "a list of names", dict: "names with values", str: "a name"}
 _EXPONENT = re.compile(r"[-+]?[0-9]+(\.[0-9]*)?[eE][-+]?[0-9]+")
-# What PyYAML lets through from a value such as 2001-13-45 or !!bool x.
-_YAML_SLIPS = (RecursionError, ValueError, LookupError, AttributeError, OverflowError, TypeError)
 
 
 def shipped_names() -> list[str]:
@@ -148,7 +144,10 @@ def _locate(name: str | Path, beside: Path) -> Path:
 
 
 def _settings(path: Path) -> dict[str, Any]:
-    found = _yaml(path)
+    try:
+        found = read_yaml(path, limits.PROFILE_BYTES)
+    except InputError as error:
+        raise ProfileError(str(error)) from None
     if not isinstance(found, dict):
         raise ProfileError(f"{path}: expected settings, such as 'extends: default'")
     given = {str(key).lower(): value for key, value in found.items() if value is not None}
@@ -158,23 +157,6 @@ def _settings(path: Path) -> dict[str, Any]:
     if not any(suggestion(key, ["rules", "extends"]) for key in given):
         raise ProfileError(f"{path}: needs rules, or a profile that it extends")
     return {key: _checked(key, value, path) for key, value in given.items()}
-
-
-def _yaml(path: Path) -> Any:
-    try:
-        text = limited_text(path, limits.PROFILE_BYTES)
-        for event in yaml.parse(text, yaml.SafeLoader):
-            if isinstance(event, yaml.AliasEvent):  # a few can stand for billions of values
-                raise ProfileError(f"{path}: an alias (*name) cannot be used in a profile")
-        return yaml.safe_load(text)
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        problem = "a bad tag or key" if isinstance(error, ConstructorError) else error.problem
-        raise ProfileError(f"{path}:{line}: not valid YAML: {problem}") from None
-    except InputError as error:
-        raise ProfileError(str(error)) from None
-    except (yaml.YAMLError, *_YAML_SLIPS):
-        raise ProfileError(f"{path}: not valid YAML") from None
 
 
 def _checked(key: str, value: Any, path: Path) -> Any:

@@ -4,13 +4,12 @@ from pathlib import Path
 from string import Template
 from typing import Annotated, Any, Literal
 
-import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from hybridcoref import limits
 from hybridcoref.errors import InputError
 from hybridcoref.language.diagnostics import suggestion
-from hybridcoref.language.sources import limited_text
+from hybridcoref.yaml_files import read_yaml
 
 VERSION = 1
 SHIPPED = Path(__file__).parent / "studies"
@@ -88,16 +87,12 @@ def read_study(name: str) -> Study:
     if not path.exists():
         hint = suggestion(name, shipped) or "."
         raise InputError(f"there is no study {name}{hint} Give {', '.join(shipped)} or a YAML file")
+    settings = read_yaml(path, limits.PROFILE_BYTES)
+    version = settings.get("version") if isinstance(settings, dict) else None
+    if isinstance(version, int) and version > VERSION:
+        raise InputError(f"{path}: format {version} is newer than {VERSION}. Upgrade hybridcoref")
     try:
-        settings = yaml.safe_load(limited_text(path, limits.PROFILE_BYTES))
-        version = settings.get("version") if isinstance(settings, dict) else None
-        if isinstance(version, int) and version > VERSION:
-            raise InputError(
-                f"{path}: format {version} is newer than {VERSION}. Upgrade hybridcoref"
-            )
         return Study.model_validate(settings)
-    except yaml.YAMLError as error:
-        raise InputError(f"{path}: not valid YAML: {error}") from None
     except ValidationError as error:
         faults = (f"{'.'.join(map(str, e['loc'])) or 'study'}: {e['msg']}" for e in error.errors())
         raise InputError("\n".join(f"{path}: {fault}" for fault in faults)) from None

@@ -6,13 +6,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from hybridcoref import limits
 from hybridcoref.errors import InputError
 from hybridcoref.language.compiler import RuleText
 from hybridcoref.language.diagnostics import suggestion
-from hybridcoref.language.sources import limited_text
+from hybridcoref.yaml_files import read_yaml
 
 # Each value that a user may write, with the one that the rules read.
 _CHOICES = {
@@ -39,7 +37,9 @@ Entities = str | PathLike[str] | Iterable[Entity | Mapping[str, Any]]
 def entity_rules(entities: Entities) -> RuleText:
     """The rules in known_entities.rules, with their look-ups filled in."""
     if isinstance(entities, str | PathLike):
-        place, given = str(entities), _read(Path(entities))
+        # Untyped, so that "No" and "007" stay names.
+        given = read_yaml(Path(entities), limits.RULE_FILE_BYTES, typed=False) or []
+        place = str(entities)
     else:
         place, given = "entities", entities
     known = [_checked(e, f"{place}: entity {n}") for n, e in enumerate(_listed(given, place), 1)]
@@ -51,17 +51,6 @@ def entity_rules(entities: Entities) -> RuleText:
     }
     overrides = (f"override define {f}(text) = {_look_up(t)}\n" for f, t in tables.items() if t)
     return RuleText('include "known_entities.rules"\n' + "".join(overrides), Path("<entities>"))
-
-
-def _read(path: Path) -> Any:
-    try:
-        # This loader builds only strings, lists and mappings, so "No" and "007" stay names.
-        return yaml.load(limited_text(path, limits.RULE_FILE_BYTES), yaml.BaseLoader) or []
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise InputError.at(path, line, f"not valid YAML: {error.problem}") from None
-    except (yaml.YAMLError, RecursionError):
-        raise InputError(f"{path}: not valid YAML") from None
 
 
 def _listed(given: Any, place: str) -> Iterable[Any]:
