@@ -1,5 +1,6 @@
 import logging
 import sys
+from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BytesIO, TextIOWrapper
 from pathlib import Path
@@ -38,6 +39,23 @@ def _own_parse_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("hybridcoref.workbench.store.store_folder", lambda: folder)
         yield
+
+
+@pytest.fixture
+def full_disk():
+    """Within this, the system lets no file grow past a size."""
+    resource = pytest.importorskip("resource")
+
+    @contextmanager
+    def full_disk(size):
+        before = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+        try:
+            yield
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+    return full_disk
 
 
 @dataclass

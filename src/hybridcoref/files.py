@@ -2,8 +2,8 @@
 
 import os
 import uuid
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -77,6 +77,12 @@ def replacing(path: Path) -> Iterator[Path]:
         raise InputError(f"{path}: cannot be written: {error.strerror}") from None
 
 
-def write_text(path: Path, text: str, encoding: str = "utf-8") -> None:
-    with replacing(path) as scratch:
-        scratch.write_bytes(text.encode(encoding))
+def write_files(contents: Mapping[Path, bytes]) -> None:
+    """None of the files appears or changes until all are written."""
+    with ExitStack() as stack:
+        for path, content in contents.items():
+            stack.enter_context(replacing(path)).write_bytes(content)
+
+
+def write_text(path: Path, text: str) -> None:
+    write_files({path: text.encode()})

@@ -129,15 +129,16 @@ def test_markdown_is_told_by_its_suffix(run):
 @pytest.fixture
 def resolved(monkeypatch):
     """The ids that were resolved. One in `faults` raises its error instead."""
-    ids, faults, resolve = [], {}, Resolver.resolve
+    ids, faults, resolve_all = [], {}, Resolver.resolve_all
 
-    def spy(self, document, parse):
-        if document.id in faults:
-            raise faults[document.id]
-        ids.append(document.id)
-        return resolve(self, document, parse)
+    def spy(self, texts):
+        for document, _ in texts:
+            if document.id in faults:
+                raise faults[document.id]
+            ids.append(document.id)
+        return resolve_all(self, texts)
 
-    monkeypatch.setattr(Resolver, "resolve", spy)
+    monkeypatch.setattr(Resolver, "resolve_all", spy)
     return ids, faults
 
 
@@ -151,9 +152,17 @@ def test_a_document_that_fails_in_the_resolver(run, records, resolved):
 
 @pytest.mark.parametrize(
     ("output", "change", "again_from"),
-    [("out/all.jsonl", "", 8), ("out", "cut", 6), ("out", "input", 4), ("out", "option", 0)],
+    [
+        ("out/all.jsonl", "", 8),
+        ("out", "cut", 6),
+        ("out", "input", 4),
+        ("out", "option", 0),
+        ("out", "version", 0),
+    ],
 )
-def test_an_interrupted_run_resumes(run, records, resolved, output, change, again_from):
+def test_an_interrupted_run_resumes(
+    run, records, resolved, monkeypatch, output, change, again_from
+):
     (ids, faults), command = resolved, ["resolve", records, "--format", "jsonl"]
     faults["9"] = KeyboardInterrupt()
     assert run(*command, "--output", output).status == 130
@@ -165,6 +174,8 @@ def test_an_interrupted_run_resumes(run, records, resolved, output, change, agai
         records.write_text(records.read_text().replace("hired 5", "fired 5"))
     elif change == "option":
         command += ["--min-confidence", "0.9"]
+    elif change == "version":
+        monkeypatch.setattr("hybridcoref.collection.journal.VERSION", 0)
     faults.clear()
     ids.clear()
     assert run(*command, "--output", output).status == 0
@@ -185,3 +196,13 @@ def test_a_full_disk_or_a_closed_pipe(run, monkeypatch, code, status, said):
         monkeypatch.setattr(sys, name, getattr(sys, name))
     outcome = run("resolve", "-", stdin=TEXT)
     assert (outcome.status, outcome.err) == (status, said)
+
+
+def test_a_full_disk_leaves_no_part_of_a_file(run, records, full_disk):
+    command = "resolve", records, "--format", "jsonl"
+    with full_disk(2000):
+        outcome = run(*command, "--output", "out/all.jsonl")
+    assert outcome.status == 2 and "out/all.jsonl: cannot be written" in outcome.err
+    assert not Path("out/all.jsonl").exists()
+    assert run(*command, "--output", "out/all.jsonl").status == 0
+    assert Path("out/all.jsonl").read_text() == run(*command).out

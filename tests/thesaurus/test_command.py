@@ -50,6 +50,13 @@ def test_learns_the_same_in_two_processes_as_in_one(run, text, monkeypatch):
     assert set(neighbours) <= set(NOUNS[::3])
 
 
+def test_a_full_disk_leaves_no_part_of_a_file(run, text, tmp_path, full_disk):
+    with full_disk(1000):
+        outcome = run("thesaurus", text, "--output", "out", "--min-count", 1, "--jobs", 1)
+    assert outcome.status == 2 and "thesaurus.npz: cannot be written" in outcome.err
+    assert not list(tmp_path.glob("out/*"))
+
+
 def test_too_little_text(run, text, tmp_path):
     outcome = run("thesaurus", text, "--output", "out", "--jobs", 1)
     assert outcome.status == 2

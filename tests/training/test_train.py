@@ -142,16 +142,30 @@ def test_bad_options(train, options, cause):
     assert outcome.status == 2 and cause in outcome.err and not Path("model").exists()
 
 
-def test_a_failure_leaves_an_existing_model_as_it_was(train, monkeypatch):
-    def full_disk(*_, **__):
-        raise OSError(28, "No space left on device")
-
+def test_a_failure_leaves_an_existing_model_as_it_was(train):
     train("--output", "model")
     before = contents("model")
     write(Path(), {"bare.jsonl": jsonl(replace(story, chains=()) for story in STORIES)})
     outcome = train("--output", "model", corpus="bare.jsonl")
     assert outcome.status == 2 and "no links" in outcome.err
-    monkeypatch.setattr("numpy.savez_compressed", full_disk)
-    outcome = train("--output", "model", "--learner", "tree")
-    assert outcome.status == 2 and "No space left" in outcome.err
     assert contents("model") == before
+
+
+@pytest.mark.parametrize(("size", "failing"), [(100, "model.npz"), (20_000, "long.rules")])
+def test_a_full_disk_leaves_an_existing_folder_as_it_was(train, full_disk, size, failing):
+    train("--output", "model")
+    before = contents("model")
+    write(Path(), {"src/tiny.rules": RULES + "# Edited", "long.rules": "#" * 30_000})
+    with full_disk(size):
+        outcome = train("--output", "model", "--learner", "tree", "--rules", "long.rules")
+    assert outcome.status == 2 and f"{failing}: cannot be written" in outcome.err
+    assert contents("model") == before
+
+
+def test_ctrl_c_leaves_no_half_trained_network(train, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("sklearn.neural_network._multilayer_perceptron.gen_batches", interrupt)
+    assert train("--output", "model", "--learner", "mlp").status == 130
+    assert not Path("model").exists()

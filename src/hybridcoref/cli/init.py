@@ -8,7 +8,7 @@ import typer
 
 from hybridcoref.cli.common import printable
 from hybridcoref.errors import InputError
-from hybridcoref.files import PACKAGE, files_below, read_text, write_text
+from hybridcoref.files import PACKAGE, files_below, write_files
 
 STARTER = PACKAGE / "workbench" / "starter"
 NEXT = """\
@@ -29,6 +29,5 @@ def init(folder: Annotated[Path, typer.Argument(help="The folder to write into."
         raise InputError(
             f"{taken[0]}: is there already, so nothing is written. Choose a new folder"
         )
-    for path, original in copies.items():
-        write_text(path, read_text(original))
+    write_files({path: original.read_bytes() for path, original in copies.items()})
     print(printable(NEXT.format(folder=shlex.quote(str(folder)))))

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
 from pathlib import Path
 from urllib.parse import quote
 
@@ -13,7 +12,7 @@ from hybridcoref.corpora.formats import SUFFIXES, Losses, writer
 from hybridcoref.corpora.source import format_of, logger, place_of, source_of
 from hybridcoref.document import Document
 from hybridcoref.errors import InputError
-from hybridcoref.files import refuse_overwriting, replacing
+from hybridcoref.files import refuse_overwriting, write_files
 
 _PLAIN_NAME = re.compile(r'[^./\\%:*?"<>|\x00-\x1f][^/\\%:*?"<>|\x00-\x1f]*')
 
@@ -67,9 +66,7 @@ def write_corpus(
     if format == "brat" and not (folder / brat.CONFIGURATION_FILE).exists():
         files[folder / brat.CONFIGURATION_FILE].append(brat.CONFIGURATION)
     refuse_overwriting(files, [*inputs, *_files_read(documents)])
-    with ExitStack() as stack:
-        for path, texts in files.items():
-            stack.enter_context(replacing(path)).write_bytes("".join(texts).encode())
+    write_files({path: "".join(texts).encode() for path, texts in files.items()})
     return list(files)
 
 

@@ -1,8 +1,7 @@
 """A trained model, and its file: NumPy arrays and one JSON header in an .npz archive."""
 
+import io
 import json
-import zipfile
-import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from itertools import pairwise
@@ -11,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from hybridcoref import limits
+from hybridcoref.archives import DAMAGE, check_size
 from hybridcoref.errors import ProfileError
-from hybridcoref.files import replacing
+from hybridcoref.files import write_files
 from hybridcoref.language import storage, types
 from hybridcoref.language.engine.frame import Frame
 from hybridcoref.language.expression import ANAPHOR, ANTECEDENT, MENTION, Expression
@@ -102,6 +101,9 @@ class Model:
         return [name for name in {**features, **own} if own.get(name) is not features.get(name)]
 
     def save(self, path: Path) -> None:
+        write_files({path: self.to_bytes()})
+
+    def to_bytes(self) -> bytes:
         detectors = {n: d for n, d in self.learned.items() if isinstance(d, Expression)}
         header = {
             "version": VERSION,
@@ -116,15 +118,14 @@ class Model:
         arrays: dict[str, Any] = {"header": np.frombuffer(json.dumps(header).encode(), np.uint8)}
         for number, scorer in enumerate(self.scorers):
             arrays |= {f"{number}.{name}": a for name, a in scorer.network.weights.items()}
-        with replacing(path) as scratch, scratch.open("wb") as file:
-            np.savez_compressed(file, **arrays)
+        np.savez_compressed(data := io.BytesIO(), **arrays)
+        return data.getvalue()
 
     @classmethod
     def load(cls, path: Path) -> "Model":
         try:
             with np.load(path, allow_pickle=False) as archive:
-                if sum(entry.file_size for entry in archive.zip.infolist()) > limits.MODEL_BYTES:
-                    raise ProfileError(f"{path}: is past the limit of {limits.MODEL_BYTES:,} bytes")
+                check_size(archive.zip, path)
                 arrays = dict(archive)
             header = json.loads(arrays.pop("header").tobytes())
             if header["version"] > VERSION:
@@ -137,13 +138,9 @@ class Model:
             return cls(tuple(scorers), {**lists, **detectors})
         except OSError as error:
             raise ProfileError(f"{path}: {error.strerror or error}. Train the profile") from None
-        except (*_DAMAGE, *_TOO_LARGE, zipfile.BadZipFile, zlib.error) as error:
+        except DAMAGE as error:
             cause = error.args[0] if type(error) is LookupError else "the model is damaged"
             raise ProfileError(f"{path}: {cause}. Restore it, or train it again") from None
-
-
-_DAMAGE = (LookupError, ValueError, TypeError, EOFError, AttributeError, RuntimeError)
-_TOO_LARGE = (MemoryError, OverflowError)
 
 
 def _scorer(stored: Any, features: Features, arrays: dict[str, Column], number: int) -> Scorer:

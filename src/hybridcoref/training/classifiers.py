@@ -43,8 +43,7 @@ def fit_classifier(samples: Sequence[Sample], estimator: Any, codings: Sequence[
     if getattr(estimator, "C", None) == "scale":
         # As in SVM-light, C falls with a row's mean squared length, to suit few or many features.
         estimator.set_params(C=0.1 * matrix.shape[0] / max(matrix.nnz, 1))
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        estimator.fit(matrix, corefer)
+    _fit(estimator, matrix, corefer)
     if isinstance(estimator, DecisionTreeClassifier):
         return _tree(estimator.tree_)
     if isinstance(estimator, MLPClassifier):
@@ -58,6 +57,16 @@ def fit_classifier(samples: Sequence[Sample], estimator: Any, codings: Sequence[
             for name, array in zip(("weights", "bias"), layer, strict=True)
         }
     )
+
+
+def _fit(estimator: Any, matrix: Any, corefer: Any) -> None:
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        # On Ctrl-C, MLPClassifier only warns, and goes on with a half-trained network.
+        warnings.filterwarnings("error", "Training interrupted")
+        try:
+            estimator.fit(matrix, corefer)
+        except UserWarning as warning:
+            raise warning.__context__ or warning from None
 
 
 def _tree(tree: Any) -> Tree:

@@ -1,7 +1,6 @@
 """Writes a trained model as a folder that works as a profile."""
 
 import os
-import shutil
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Any
 import yaml
 
 from hybridcoref.errors import InputError
-from hybridcoref.files import SHIPPED_RULES, refuse_overwriting, replacing, write_text
+from hybridcoref.files import SHIPPED_RULES, refuse_overwriting, write_files
 from hybridcoref.language.sources import exists
 from hybridcoref.profile import CARD_FILE, MODEL_FILE, SETTINGS_FILE, VERSION, Profile, read_profile
 from hybridcoref.resolver import Resolver
@@ -29,12 +28,12 @@ def check_output(folder: Path) -> None:
 def write_folder(trained: Resolver, added: Sequence[Path], folder: Path, data: list[str]) -> None:
     """A profile that is trained into its own folder gets only a new model."""
     model = replace(trained.model, scorers=()) if trained.profile.scorer else trained.model
-    with replacing(folder / MODEL_FILE) as scratch:
-        model.save(scratch)  # first, since a full disk would stop the largest file
-        if not _is_described(trained.profile, added, folder):
-            _describe(trained, added, folder, data)
-        if trained.profile.learner == "rules" and trained.model.final:
-            write_text(folder / RULES_FILE, rule_file(trained.model.final))
+    files = {folder / MODEL_FILE: model.to_bytes()}
+    if not _is_described(trained.profile, added, folder):
+        files |= _description(trained, added, folder, data)
+    if trained.profile.learner == "rules" and trained.model.final:
+        files[folder / RULES_FILE] = rule_file(trained.model.final).encode()
+    write_files(files)
 
 
 def _is_described(profile: Profile, added: Sequence[Path], folder: Path) -> bool:
@@ -44,29 +43,30 @@ def _is_described(profile: Profile, added: Sequence[Path], folder: Path) -> bool
     return read_profile(profile.folder) == replace(profile, added_rules=list(added))
 
 
-def _describe(trained: Resolver, added: Sequence[Path], folder: Path, data: list[str]) -> None:
-    places = _copy_rules(trained.program.files, folder)
+def _description(
+    trained: Resolver, added: Sequence[Path], folder: Path, data: list[str]
+) -> dict[Path, bytes]:
+    """The settings, the card, and copies of the user's rules and lists."""
+    places, outside = _places(trained.program.files, folder)
+    files = {folder / places[file]: file.read_bytes() for file in outside}
+    refuse_overwriting(files, trained.program.files)
     settings = _settings(trained.profile, data) | {
-        key: [places[path.resolve()] for path in paths]
+        key: [places[path.resolve()].as_posix() for path in paths]
         for key, paths in (("rules", trained.profile.rules), ("added_rules", added))
     }
     text = yaml.safe_dump(settings, sort_keys=False, allow_unicode=True)
-    write_text(folder / CARD_FILE, _card(trained, data))
-    write_text(folder / SETTINGS_FILE, text)
+    card = _card(trained, data).encode(errors="backslashreplace")  # a path may be any bytes
+    return files | {folder / SETTINGS_FILE: text.encode(), folder / CARD_FILE: card}
 
 
-def _copy_rules(files: Sequence[Path], folder: Path) -> dict[Path, str]:
-    """Copy the user's rules and lists, in their own layout. Gives what to call each file."""
+def _places(files: Sequence[Path], folder: Path) -> tuple[dict[Path, Path], list[Path]]:
+    """What the folder calls each file, and those that it needs copies of, in their own layout."""
     homes = [SHIPPED_RULES.resolve(), folder.resolve()]
     places = {f: f.relative_to(h) for h in homes for f in files if f.is_relative_to(h)}
     outside = [file for file in files if file not in places]
     for file in outside:
         places[file] = "rules" / file.relative_to(os.path.commonpath([f.parent for f in outside]))
-    refuse_overwriting((folder / places[file] for file in outside), files)
-    for file in outside:
-        with replacing(folder / places[file]) as scratch:
-            shutil.copyfile(file, scratch)
-    return {file: place.as_posix() for file, place in places.items()}
+    return places, outside
 
 
 def _settings(profile: Profile, data: list[str]) -> dict[str, Any]:
