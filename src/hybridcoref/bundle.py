@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from hybridcoref.analysis.thesaurus import FILE as THESAURUS_FILE
+from hybridcoref.archives import DAMAGE, check_size
 from hybridcoref.errors import ProfileError
 from hybridcoref.files import SHIPPED_RULES
 from hybridcoref.language.compiler import RuleSource, RuleText
@@ -90,6 +91,7 @@ def unpack(data: bytes, folder: Path) -> tuple[Profile, list[RuleSource]]:
 
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            check_size(archive, "the saved resolver")
             manifest = json.loads(archive.read(_MANIFEST))
             if manifest["version"] > VERSION:
                 newer = f"format {manifest['version']}, which is newer than {VERSION}"
@@ -97,8 +99,13 @@ def unpack(data: bytes, folder: Path) -> tuple[Profile, list[RuleSource]]:
             archive.extractall(folder)
         settings = {key: restored(value) for key, value in manifest["profile"].items()}
         settings["thesaurus"] = "".join(str(file.parent) for file in settings["thesaurus"])
-        return Profile(**settings), restored(manifest["rules"])
-    except (zipfile.BadZipFile, LookupError, ValueError, TypeError):
+        profile, rules = Profile(**settings), restored(manifest["rules"])
+        # A name given as a plain value could be that of any file, whose lines an error would quote.
+        files = profile.model, profile.adapters, *profile.rules, *profile.added_rules, *rules
+        if not all(isinstance(file, Path | RuleText) for file in files):
+            raise ValueError("a file lies outside the bundle")
+        return profile, rules
+    except DAMAGE:
         raise ProfileError("the saved resolver is damaged. Save it again") from None
 
 

@@ -1,7 +1,9 @@
 """Training and scoring, with a tiny random encoder. These skip without the extra."""
 
+import gzip
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -142,3 +144,11 @@ def test_loading_leaves_the_random_numbers_of_torch_alone(trained):
     before = torch.get_rng_state()
     _ = assemble(trained).encoder
     assert torch.equal(before, torch.get_rng_state())
+
+
+def test_the_first_format_still_loads(base, stories, write_profile, tmp_path):
+    """To be small, the kept file has no weights but the bias of its scores."""
+    kept = Path(__file__).parents[1] / "formats" / "1" / f"{ADAPTERS_FILE}.gz"
+    (tmp_path / ADAPTERS_FILE).write_bytes(gzip.decompress(kept.read_bytes()))
+    resolver = assemble(write_profile(tmp_path, encoder=base, encoder_weight=1))
+    assert set(resolver.case(*stories[0]).encoder_scores) == {1.5}

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from training.tiny import RULES, chains_of
+from training.tiny import RULES
 
 from hybridcoref import limits
 from hybridcoref.errors import ProfileError
 from hybridcoref.resolver import assemble
 from hybridcoref.scoring.model import VERSION
 
-FORMAT_1 = Path(__file__).with_name("format1.npz")  # maxent, trained on the tiny corpus
+FORMAT_1 = Path(__file__).parents[1] / "formats/1/trained/model.npz"  # of the tiny corpus
 
 
 @pytest.fixture
@@ -38,11 +38,6 @@ def part(op, place, value):
         next(found for found in header["features"]["parts"] if found[0] == op)[place] = value
 
     return change
-
-
-def test_the_first_format_still_loads(model, caplog):
-    assert chains_of(assemble(model.parent)) == ["Joy she", "Sam he"]
-    assert not caplog.text
 
 
 @pytest.mark.parametrize(

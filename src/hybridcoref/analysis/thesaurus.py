@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
-from zlib import error as ZlibError
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hybridcoref.analysis.parse import Indexes
 from hybridcoref.analysis.tables import packed
+from hybridcoref.archives import DAMAGE, check_size
 from hybridcoref.errors import ProfileError
 from hybridcoref.files import PACKAGE, replacing
 
@@ -61,7 +60,7 @@ class Thesaurus:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._lists: dict[str, Lists] = {}
-        if (version := int(self._read("version")[0].max())) > VERSION:
+        if (version := int(self._read("version")[0].max(initial=0))) > VERSION:
             cause = f"format {version} is newer than {VERSION}. Upgrade hybridcoref"
             raise ProfileError(f"{path}: {cause}")
 
@@ -112,8 +111,9 @@ class Thesaurus:
     def _read(self, *names: str) -> list[NDArray[Any]]:
         try:
             with self.path.open("rb") as file, np.load(file, allow_pickle=False) as archive:
+                check_size(archive.zip, self.path)
                 arrays = [archive[name] for name in names]
-        except (OSError, ValueError, KeyError, EOFError, TypeError, BadZipFile, ZlibError):
+        except (OSError, *DAMAGE):
             raise self._damaged() from None
         if any(array.dtype.kind != "u" or array.ndim != 1 for array in arrays):
             raise self._damaged()

@@ -1,9 +1,10 @@
-"""Fuzz the readers of rules, profiles and models. Each input must work or raise our own error.
+"""Fuzz our readers of files. Each input must work or raise our own error.
 
     pip install atheris
-    python fuzz/rule_files.py rules|profile|model|archive -max_total_time=60
+    python fuzz/readers.py TARGET -max_total_time=60
 
-`model` changes the JSON header inside a sound archive, and `archive` the file's own bytes.
+The targets are the keys of TARGETS. `model` changes the JSON header inside a sound archive, and
+`archive` the file's own bytes. A corpus that is read is then written in every format.
 """
 
 import io
@@ -11,6 +12,7 @@ import json
 import logging
 import sys
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -20,13 +22,23 @@ import numpy as np
 
 with atheris.instrument_imports(include=["hybridcoref"]):
     from hybridcoref.analysis.brackets import parse_brackets
+    from hybridcoref.analysis.thesaurus import MEASURES, Thesaurus
+    from hybridcoref.corpora import brat, conll, conllu, gap, jsonl, muc, read_corpus  # noqa: F401
+    from hybridcoref.corpora.formats import SUFFIXES
+    from hybridcoref.corpora.writing import render
     from hybridcoref.document import Document
     from hybridcoref.errors import HybridcorefError
+    from hybridcoref.experiments.study import read_study
+    from hybridcoref.inputs.entities import entity_rules
     from hybridcoref.language.engine.costs import slow_rules
     from hybridcoref.profile import read_profile
-    from hybridcoref.resolver import assemble
+    from hybridcoref.resolver import assemble, from_bytes
 
-MODEL = Path(__file__).parents[1] / "tests" / "scoring" / "format1.npz"
+ROOT = Path(__file__).parents[1]
+KEPT = ROOT / "tests" / "formats" / "1"
+MODEL = KEPT / "trained" / "model.npz"
+STORY = read_corpus([ROOT / "examples" / "corpus" / "ferry.ann"])[0]
+SAMPLES = [STORY, *read_corpus([KEPT / "corpus.jsonl", ROOT / "examples" / "muc" / "muc7.sgml"])]
 with np.load(MODEL) as stored:
     ARRAYS = dict(stored)
 PARSE = parse_brackets("(S (NP (NNP Ann)) (VP (VBD met) (NP (PRP him)))) (S (NP (PRP She)))")[0]
@@ -41,6 +53,11 @@ RULES = [
     'markable m from word.left_edge to least(w for w in all_words by w.index) when true\nuse "x"',
 ]
 PROFILE = "version: 1\nrules: [base.rules]\nthreshold: 1e-3\nlearner_options: {C: [1, 2.0]}\n"
+ENTITIES = b"- &a {name: Ann, aliases: [the boss], gender: female}\n- name: B\n  type: place\n"
+GAP = (
+    b"ID\tText\tPronoun\tPronoun-offset\tA\tA-offset\tA-coref\tB\tB-offset\tB-coref\n"
+    b"1\tAnn met Bo. She left\tShe\t12\tAnn\t0\tTRUE\tBo\t8\tFALSE\n"
+)
 VALUES = [None, True, -1, 0, 1, 2, 10**30, 0.5, "", "word", "string", "for", "if", [], [0], {}]
 
 
@@ -83,7 +100,40 @@ def _places(value):
         yield from _places(value[key])
 
 
+def saved(data: bytes, folder: Path) -> None:
+    from_bytes(data)
+
+
+def thesaurus(data: bytes, folder: Path) -> None:
+    (folder / "thesaurus.npz").write_bytes(data)
+    list(map(partial(Thesaurus(folder / "thesaurus.npz").nearest, word="oven"), MEASURES))
+
+
+def entities(data: bytes, folder: Path) -> None:
+    (folder / "cast.yaml").write_bytes(data)
+    entity_rules(folder / "cast.yaml")
+
+
+def study(data: bytes, folder: Path) -> None:
+    (folder / "study.yaml").write_bytes(data)
+    read_study(str(folder / "study.yaml"))
+
+
+def corpus(data: bytes, folder: Path) -> None:
+    (folder / "story.txt").write_bytes(STORY.text.encode())  # for brat
+    (folder / "story.ann").write_bytes(data)
+    for document in read_corpus([folder / "story.ann"]):
+        for format in SUFFIXES:
+            render(document, format, gold=True).encode()
+
+
 TARGETS = {
+    **{name: (corpus, [render(d, name, gold=True).encode() for d in SAMPLES]) for name in SUFFIXES},
+    "gap": (corpus, [GAP]),
+    "entities": (entities, [ENTITIES]),
+    "study": (study, [(KEPT / "study.yaml").read_bytes()]),
+    "thesaurus": (thesaurus, [(KEPT / "thesaurus.npz").read_bytes()]),
+    "saved": (saved, [(KEPT / "resolver.zip").read_bytes()]),
     "rules": (rules, [text.encode() for text in RULES]),
     "profile": (profile, [PROFILE.encode(), b"extends: muc\nlinking: !!str best\n"]),
     "model": (model, [b"0"]),
@@ -94,19 +144,19 @@ TARGETS = {
 def main(name: str, *options: str) -> None:
     target, seeds = TARGETS[name]
     logging.disable()
-    with TemporaryDirectory() as scratch, TemporaryDirectory() as corpus:
+    with TemporaryDirectory() as scratch, TemporaryDirectory() as inputs:
         folder = Path(scratch)
         (folder / "base.rules").write_text(BASE)
         (folder / "profile.yaml").write_text(PROFILE)
         (folder / "model.npz").write_bytes(MODEL.read_bytes())
         for number, seed in enumerate(seeds):
-            Path(corpus, str(number)).write_bytes(seed)
+            Path(inputs, str(number)).write_bytes(seed)
 
         def attempt(data: bytes) -> None:
             with suppress(HybridcorefError):
                 target(data, folder)
 
-        atheris.Setup([sys.argv[0], corpus, "-timeout=20", *options], attempt)
+        atheris.Setup([sys.argv[0], inputs, "-timeout=20", *options], attempt)
         atheris.Fuzz()
 
 
