@@ -46,6 +46,8 @@ def test_a_list_holds_words_and_phrases():
 def test_a_list_file_may_be_saved_any_way(tmp_path):
     write(tmp_path, {"a.rules": 'list l from "l.txt"', "l.txt": "\ufeffa\r\n\r\n# b\r\n  c \r\n"})
     assert values("mention.text in l", "a b c", "", tmp_path / "a.rules") == [True, False, True]
+    write(tmp_path, {"l.txt": "O’Brien"})
+    assert values('"O\'Brien" in l', "a", "", tmp_path / "a.rules") == [True]
 
 
 def test_rule_text_may_be_saved_any_way():

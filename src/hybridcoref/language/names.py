@@ -114,7 +114,9 @@ class Names:
                 return
             self.reader.files.setdefault(path.resolve(), False)
             entries = (" ".join(line.split()) for line in lines)
-            words.entries += [entry for entry in entries if entry and entry[0] != "#"]
+            kept = [entry for entry in entries if entry and entry[0] != "#"]
+            # Names and words have straight apostrophes, however the text wrote them.
+            words.entries += kept + [entry.replace("’", "'") for entry in kept if "’" in entry]
 
     def _missing(self, statement: Statement, wanted: type, noun: str) -> None:
         if statement.name in self.reader.unparsed:
