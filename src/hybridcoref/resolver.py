@@ -117,7 +117,7 @@ class Resolver:
     def fresh_nlp(self) -> "Language":
         """spaCy keeps every word that it meets, so on a long run ours is loaded again."""
         if len(self.nlp.vocab.strings) > limits.PIPELINE_STRINGS:
-            del vars(self)["nlp"]
+            vars(self).pop("nlp", None)  # another thread may have been first
         return self.nlp
 
     def resolve(self, document: Document, parse: Parse) -> Document:
