@@ -40,7 +40,7 @@ def build_gender(paths: list[Path], output: Path) -> None:
                 frequencies[word] += total
     keys = sorted({*kept, *(word for word, n in frequencies.items() if n >= LEAST_FREQUENCY)})
     table = np.array([kept.get(key, [0, 0, 0, 0]) for key in keys]).T
-    np.savez_compressed(
+    np.savez(
         output / "gender.npz",
         keys=packed(keys),
         shares=np.ascontiguousarray(shares(table)),
@@ -54,7 +54,7 @@ def build_names(path: Path, output: Path) -> None:
         rows = {row["name"].lower(): row for row in csv.DictReader(lines, delimiter="\t")}
     keys = sorted(rows)
     table = np.array([[int(rows[key][sex]) for key in keys] for sex in ("female", "male")])
-    np.savez_compressed(
+    np.savez(
         output / "names.npz",
         keys=packed(keys),
         shares=shares(table)[0],

@@ -114,7 +114,7 @@ def build(folder: Path, output: Path) -> None:
     synsets = sorted(wordnet.all_synsets("n"), key=Synset.name)
     numbers = {synset: number for number, synset in enumerate(synsets)}
     columns = synset_columns(numbers) | lemma_columns(wordnet, numbers) | related_columns(wordnet)
-    np.savez_compressed(output / "wordnet.npz", **columns)
+    np.savez(output / "wordnet.npz", **columns)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from training.tiny import RULES
 from hybridcoref import limits
 from hybridcoref.errors import ProfileError
 from hybridcoref.resolver import assemble
-from hybridcoref.scoring.model import VERSION
+from hybridcoref.scoring.archive import VERSION
 
 FORMAT_1 = Path(__file__).parents[1] / "formats/1/trained/model.npz"  # of the tiny corpus
 

@@ -15,7 +15,7 @@ _PAGE = 128  # strings from one guide word to the next
 
 @cache
 def column(table: str, name: str) -> NDArray[Any]:
-    """One array of a table. Each is unpacked on first use, so unused ones cost nothing."""
+    """One array of a table. Each is read on first use, so unused ones cost nothing."""
     with np.load(FOLDER / f"{table}.npz", allow_pickle=False) as archive:
         values: NDArray[Any] = archive[name]
     return values

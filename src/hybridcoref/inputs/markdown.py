@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from markdown_it import MarkdownIt
-
 from hybridcoref.document import Document, Region
 
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -33,6 +31,8 @@ def markdown(text: str, id: str = "") -> Document:
 
 
 def _regions(text: str) -> Iterator[Region]:
+    from markdown_it import MarkdownIt  # slow to import, and most runs read no Markdown
+
     starts = [0, *(match.end() for match in _LINE_END.finditer(text)), len(text)]
     done = header.end() if (header := _FRONT_MATTER.match(text)) else 0
     hidden = 0

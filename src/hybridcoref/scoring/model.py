@@ -1,7 +1,5 @@
-"""A trained model, and its file: NumPy arrays and one JSON header in an .npz archive."""
+"""A trained model: its scorers, and the lists and detectors that were learned with them."""
 
-import io
-import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from itertools import pairwise
@@ -10,18 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from hybridcoref.archives import DAMAGE, check_size
-from hybridcoref.errors import ProfileError
 from hybridcoref.files import write_files
 from hybridcoref.language import storage, types
 from hybridcoref.language.engine.frame import Frame
 from hybridcoref.language.expression import ANAPHOR, ANTECEDENT, MENTION, Expression
 from hybridcoref.language.names import Learned
 from hybridcoref.language.values import Column, Vocabulary, distinct
+from hybridcoref.scoring import archive
 from hybridcoref.scoring.encoding import Coding, Inputs, indicators
 from hybridcoref.scoring.networks import NETWORKS, WHOLE, Network, Runs
 
-VERSION = 1
 Features = Mapping[str, Expression]
 
 
@@ -104,43 +100,26 @@ class Model:
         write_files({path: self.to_bytes()})
 
     def to_bytes(self) -> bytes:
-        detectors = {n: d for n, d in self.learned.items() if isinstance(d, Expression)}
         header = {
-            "version": VERSION,
-            "learned_lists": {n: v for n, v in self.learned.items() if n not in detectors},
-            "detectors": storage.to_json(detectors),
             "features": storage.to_json(self.final.features if self.final else {}),
             "scorers": [
                 {"kind": s.network.kind, "codings": {n: asdict(c) for n, c in s.codings.items()}}
                 for s in self.scorers
             ],
         }
-        arrays: dict[str, Any] = {"header": np.frombuffer(json.dumps(header).encode(), np.uint8)}
-        for number, scorer in enumerate(self.scorers):
-            arrays |= {f"{number}.{name}": a for name, a in scorer.network.weights.items()}
-        np.savez_compressed(data := io.BytesIO(), **arrays)
-        return data.getvalue()
+        arrays = {
+            f"{number}.{name}": array
+            for number, scorer in enumerate(self.scorers)
+            for name, array in scorer.network.weights.items()
+        }
+        return archive.packed(self.learned, header, arrays)
 
     @classmethod
     def load(cls, path: Path) -> "Model":
-        try:
-            with np.load(path, allow_pickle=False) as archive:
-                check_size(archive.zip, path)
-                arrays = dict(archive)
-            header = json.loads(arrays.pop("header").tobytes())
-            if header["version"] > VERSION:
-                newer = f"model format {header['version']} is newer than {VERSION}"
-                raise ProfileError(f"{path}: {newer}. Upgrade hybridcoref")
-            features = storage.from_json(header["features"])
+        with archive.opened(path) as (header, members):
+            features, arrays = storage.from_json(header["features"]), dict(members)
             scorers = (_scorer(s, features, arrays, n) for n, s in enumerate(header["scorers"]))
-            detectors = storage.from_json(header["detectors"]) if "detectors" in header else {}
-            lists = {name: list(map(str, words)) for name, words in header["learned_lists"].items()}
-            return cls(tuple(scorers), {**lists, **detectors})
-        except OSError as error:
-            raise ProfileError(f"{path}: {error.strerror or error}. Train the profile") from None
-        except DAMAGE as error:
-            cause = error.args[0] if type(error) is LookupError else "the model is damaged"
-            raise ProfileError(f"{path}: {cause}. Restore it, or train it again") from None
+            return cls(tuple(scorers), archive.learned_in(header))
 
 
 def _scorer(stored: Any, features: Features, arrays: dict[str, Column], number: int) -> Scorer:

@@ -12,7 +12,7 @@ from hybridcoref.language.compiler import compile_rules
 from hybridcoref.language.program import Program, Rule
 from hybridcoref.language.sources import SUFFIX, Reader
 from hybridcoref.profile import Profile, read_profile, rule_sources, shipped_names, with_thesaurus
-from hybridcoref.scoring.model import Model
+from hybridcoref.scoring.archive import read_learned
 
 if TYPE_CHECKING:
     from hybridcoref.resolver import Resolver
@@ -27,7 +27,7 @@ class RuleSet:
     def compile(self) -> Program:
         added = rule_sources(self.profile, self.files)
         trained = self.profile.model.exists()
-        lists = Model.load(self.profile.model).learned if trained else {}
+        lists = read_learned(self.profile.model) if trained else {}
         return compile_rules(
             self.profile.sources, added, lists, self.library, self.profile.thesaurus
         )
