@@ -71,7 +71,7 @@ def test_an_interrupted_run_leaves_nothing_that_loads(run, text, tmp_path, monke
 
     monkeypatch.setattr(np, "savez_compressed", half_written)
     assert run("thesaurus", text, "--output", "out", "--min-count", 1, "--jobs", 1).status == 130
-    assert list((tmp_path / "out").iterdir()) == []
+    assert not list(tmp_path.glob("out/*"))
     assert "out: is no thesaurus" in run("resolve", text, "--thesaurus", "out").err
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from hybridcoref.analysis.parse import Indexes
 from hybridcoref.analysis.tables import packed
 from hybridcoref.archives import DAMAGE, check_size
 from hybridcoref.errors import ProfileError
-from hybridcoref.files import PACKAGE, replacing
+from hybridcoref.files import PACKAGE, write_files
 
 VERSION = 1
 FILE = "thesaurus.npz"
@@ -146,5 +147,5 @@ def save(folder: Path, words: Sequence[str], measures: Mapping[str, Lists]) -> N
         arrays[f"{name}_neighbours"] = lists.neighbours.astype(np.min_scalar_type(len(words)))
         # A run falls slowly, so the steps between its values pack into a third of the space.
         arrays[f"{name}_steps"] = -np.diff(halves.view(np.uint16), prepend=np.uint16(0))
-    with replacing(folder / FILE) as scratch, scratch.open("wb") as file:
-        np.savez_compressed(file, **arrays)
+    np.savez_compressed(data := BytesIO(), **arrays)
+    write_files({folder / FILE: data.getvalue()})

@@ -8,6 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Mapping
 from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ import numpy as np
 
 from hybridcoref import limits
 from hybridcoref.errors import InputError
-from hybridcoref.files import cache_folder, replacing
+from hybridcoref.files import cache_folder, write_files
 from hybridcoref.language.values import Column
 
 VERSION = 1  # a part of every key, so an entry of another format is never read
@@ -62,9 +63,9 @@ class Store:
             return
         try:
             self.folder.mkdir(0o700, parents=True, exist_ok=True)
-            with replacing(self.folder / f"{key}.npz") as scratch, scratch.open("wb") as file:
-                np.savez(file, **arrays)
-                self._room -= file.tell()
+            np.savez(data := BytesIO(), **arrays)
+            write_files({self.folder / f"{key}.npz": data.getvalue()})
+            self._room -= data.getbuffer().nbytes
         except (OSError, InputError):
             logger.warning("%s: cannot be written, so nothing is cached", self.folder)
             self.limit = 0
