@@ -12,7 +12,7 @@ def test_gradients_agree_with_finite_differences(kept):
     anaphors, antecedents = np.tril_indices(5, -1)
     mentions, pairs = (csr_array(random.random((n, 4)) < 0.6, dtype=float) for n in (5, 10))
     inputs = Inputs(mentions, pairs, anaphors, antecedents)
-    batch = Batch(inputs, (antecedents % 2 == 0) & (anaphors > 2), anaphors != 3)
+    batch = Batch(inputs, (antecedents % 2 == 0) & (anaphors > 2), 1.0 + anaphors % 2)
     shapes = initial_weights(
         inputs, Options(mention_width=5, first_width=4, second_width=3), random
     )

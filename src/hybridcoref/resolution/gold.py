@@ -43,6 +43,19 @@ class Gold:
         )
         return known
 
+    def presumes(self, pairs: Pairs, case: Case) -> Column:
+        """Pairs of a labelled pronoun that are very likely wrong, though no label says so.
+
+        They are those with a phrase that is no pronoun, and has no word of the pronoun's name.
+        """
+        names = [p.name for p in labelled_pairs(case.document) or () if p.corefer]
+        presumed: Column = (self.aligned[pairs.anaphors] == self._pronoun) & bool(names)
+        words, parse = {word for name in names for word in name.text.split()}, case.tables.parse
+        for row in presumed.nonzero()[0]:
+            head = case.tables.markables.heads[pairs.antecedents[row]]
+            presumed[row] = parse.pos[head] != "PRON" and parse.forms[head] not in words
+        return presumed
+
     @property
     def has_antecedent(self) -> Column:
         return _repeats(self.chains)

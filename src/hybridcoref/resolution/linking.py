@@ -37,7 +37,8 @@ def by_chain(candidates: Candidates, chains: Chains, threshold: float) -> Choice
     total = sum(masses.values()) + exp(-peak)
     for owner, mass in sorted(masses.items(), key=itemgetter(1), reverse=True):
         if mass > exp(min(threshold - peak, 700)):
-            yield best[owner], mass / total
+            yield best[owner], mass / max(total, mass)
+            total -= mass  # it was forbidden, so it is no rival of the next
 
 
 STRATEGIES: dict[str, Callable[[Candidates, Chains, float], Choices]] = {

@@ -1,7 +1,7 @@
 """Trains the ranking networks: each anaphor chooses among its candidates and "no antecedent"."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -15,19 +15,21 @@ from hybridcoref.training.samples import Sample
 Progress = Callable[[Sequence[int]], Iterator[int]]
 ANAPHORS = 24  # in one stretch of a document
 STRETCHES = 4  # in one step
+MARK = 3  # the input that tells another scheme, which must stand out among a hundred others
 
 
 @dataclass(frozen=True)
 class Options:
     networks: int = 3
-    epochs: int = 10
+    epochs: int = 5
     least_steps: int = 300  # so that a small corpus is learned too
-    mention_width: int = 96
-    first_width: int = 96
-    second_width: int = 48
+    mention_width: int = 64
+    first_width: int = 64
+    second_width: int = 32
     rate: float = 0.003
-    decay: float = 0.1
-    dropout: float = 0.15
+    decay: float = 0.4
+    dropout: float = 0.2
+    input_dropout: float = 0.35
     seed: int = 0
 
 
@@ -35,7 +37,7 @@ class Options:
 class Batch:
     inputs: Inputs
     corefer: Column
-    complete: Column  # for each pair, whether "no antecedent" is one of its anaphor's choices
+    weights: Column  # for each pair, that of its anaphor's loss
 
     @classmethod
     def joined(cls, parts: Sequence["Batch"]) -> "Batch":
@@ -45,21 +47,23 @@ class Batch:
         inputs = Inputs(
             vstack(mentions), vstack(pairs), *(np.concatenate(s) + offsets for s in sides)
         )
-        return cls(
-            inputs,
-            np.concatenate([p.corefer for p in parts]),
-            np.concatenate([p.complete for p in parts]),
-        )
+        corefer = np.concatenate([part.corefer for part in parts])
+        return cls(inputs, corefer, np.concatenate([part.weights for part in parts]))
 
 
 def fit_ranker(samples: Sequence[Sample], options: Options, progress: Progress) -> Ranker:
     schemes = max(sample.scheme for sample in samples)
     stretches = [stretch for sample in samples for stretch in _stretches(sample, schemes)]
+    # Other corpora add steps, which must not wear away what the main one teaches.
+    sizes = np.bincount([s.scheme for s in samples], [len(s.corefer) for s in samples])
+    options = replace(options, decay=options.decay * float(sizes[0] / sizes.sum()))
+    width = samples[0].inputs.mentions.shape[1]
     members = [
-        _fit(stretches, options, options.seed + n, progress) for n in range(options.networks)
+        _fit(stretches, width, replace(options, seed=options.seed + n), progress)
+        for n in range(options.networks)
     ]
     for member in members:  # what told the other schemes apart is of no more use
-        member["mention"] = member["mention"][: samples[0].inputs.mentions.shape[1]]
+        member["mention"] = member["mention"][:width]
     return Ranker(
         {name: np.stack([m[name] for m in members]).astype(np.float16) for name in members[0]}
     )
@@ -73,7 +77,7 @@ def _stretches(sample: Sample, schemes: int) -> Iterator[Batch]:
     for rows in map(slice, *zip(*pairwise([*starts, len(anaphors)]), strict=True)):
         used, sides = np.unique(np.append(anaphors[rows], antecedents[rows]), return_inverse=True)
         inputs = Inputs(mentions[used], pairs[rows], *np.split(sides, 2))
-        yield Batch(inputs, sample.corefer[rows], np.full(len(inputs.anaphors), sample.complete))
+        yield Batch(inputs, sample.corefer[rows], np.full(len(sides) // 2, sample.weight))
 
 
 def initial_weights(inputs: Inputs, options: Options, random: np.random.Generator) -> Weights:
@@ -88,10 +92,8 @@ def initial_weights(inputs: Inputs, options: Options, random: np.random.Generato
         "new": (mention, second),
         "new_out": (second,),
     }
-    scales = {name: shape[0] ** -0.5 for name, shape in shapes.items()} | {
-        "mention": 0.03,
-        "pair": 0.05,
-    }
+    scales = {name: shape[0] ** -0.5 for name, shape in shapes.items()}
+    scales |= {"mention": 0.03, "pair": 0.05}  # few of their rows are in use at once
     weights = {
         n: random.standard_normal(shape, np.float32) * scales[n] for n, shape in shapes.items()
     }
@@ -104,18 +106,18 @@ def initial_weights(inputs: Inputs, options: Options, random: np.random.Generato
     return weights | {name: np.full(size, 0.05, np.float32) for name, size in biases.items()}
 
 
-def _fit(stretches: Sequence[Batch], options: Options, seed: int, progress: Progress) -> Weights:
-    """AdamW, with a rate that falls to nothing."""
-    random = np.random.default_rng(seed)
+def _fit(stretches: Sequence[Batch], width: int, options: Options, progress: Progress) -> Weights:
+    """AdamW, with a rate that falls to nothing. Mention columns past `width` mark the scheme."""
+    random = np.random.default_rng(options.seed)
     weights = initial_weights(stretches[0].inputs, options, random)
     means, squares = ({name: np.zeros_like(w) for name, w in weights.items()} for _ in range(2))
     epochs = max(options.epochs, -(-options.least_steps * STRETCHES // len(stretches)))
     order = np.concatenate([random.permutation(len(stretches)) for _ in range(epochs)])
     steps = len(order) // STRETCHES
-    dropout = _Dropout(options.dropout, random)
+    dropout, input_dropout = (_Dropout(d, random) for d in (options.dropout, options.input_dropout))
     for step in progress(range(steps)):
         batch = Batch.joined([stretches[n] for n in order[step * STRETCHES :][:STRETCHES]])
-        dropout(batch.inputs.mentions.data)
+        input_dropout(batch.inputs.mentions.data)[batch.inputs.mentions.indices >= width] = MARK
         rate = options.rate * min((step + 1) / 100, 1 - step / steps)
         correction = (1 - 0.999 ** (step + 1)) ** 0.5
         for name, gradient in gradients(weights, batch, dropout, dropout.scale)[1].items():
@@ -147,10 +149,10 @@ def ranking_loss(scores: Column, batch: Batch) -> tuple[float, Column]:
     starts, groups = fresh.nonzero()[0], fresh.cumsum() - 1
     odds = np.exp(np.clip(scores, -60, 60), dtype=np.float64)
     right = np.add.reduceat(odds * batch.corefer, starts)
-    complete, is_new = batch.complete[starts], right == 0
-    total, right = np.add.reduceat(odds, starts) + (complete | is_new), right + is_new
+    total, right = np.add.reduceat(odds, starts) + 1, right + (right == 0)
     slopes = odds / total[groups] - odds * batch.corefer / right[groups]
-    return float(np.log(total / right).sum()), slopes.astype(scores.dtype)
+    loss = np.log(total / right) @ batch.weights[starts]
+    return float(loss), (slopes * batch.weights).astype(scores.dtype)
 
 
 def gradients(

@@ -14,6 +14,8 @@ from hybridcoref.resolution.gold import Gold
 from hybridcoref.scoring.encoding import Coding, Inputs, indicators
 from hybridcoref.scoring.model import Features, by_subject, mentions_in
 
+HARD_CASE = 7.0  # the weight of a pronoun that was picked for its difficulty, as in GAP
+
 
 @dataclass(frozen=True)
 class Sample:
@@ -21,8 +23,8 @@ class Sample:
 
     inputs: Inputs
     corefer: Column
-    complete: bool  # an anaphor with no right pair here is known to have no antecedent
     scheme: int  # 0 for the conventions that are wanted, and another number for each other corpus
+    weight: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -32,12 +34,13 @@ class _Values:
     anaphors: Column
     antecedents: Column
     corefer: Column
-    complete: bool
     scheme: int
+    weight: float
 
 
 def labelled(case: Case, gold: Gold, sampling: str) -> Pairs:
-    pairs = case.candidates.select(gold.knows(case.candidates))
+    pairs = case.candidates
+    pairs = pairs.select(gold.knows(pairs) | gold.presumes(pairs, case))
     if sampling != "soon":
         return pairs
     # An anaphor's nearest right antecedent, and the wrong ones in between.
@@ -76,9 +79,9 @@ def _values(
     for some, rows in zip(by_subject(features), (mentions, frame), strict=True):
         columns |= {name: _shared(rows, rows[f], f.type, vocabulary) for name, f in some.items()}
     sizes = mentions.size, frame.size
-    return _Values(
-        columns, sizes, anaphors, antecedents, gold.corefer(pairs), not gold.partial, scheme
-    )
+    # What a pronoun refers to is the same under all conventions.
+    scheme, weight = (0, HARD_CASE) if gold.partial else (scheme, 1.0)
+    return _Values(columns, sizes, anaphors, antecedents, gold.corefer(pairs), scheme, weight)
 
 
 def _shared(frame: Frame, column: Column, type_: types.Type, vocabulary: Vocabulary) -> Column:
@@ -98,4 +101,4 @@ def _encoded(
         for some, size in zip(by_subject(features), values.sizes, strict=True)
     )
     inputs = Inputs(mentions, pairs, values.anaphors, values.antecedents)
-    return Sample(inputs, values.corefer, values.complete, values.scheme)
+    return Sample(inputs, values.corefer, values.scheme, values.weight)

@@ -58,7 +58,8 @@ class Trainer:
             return Resolver(profile, program, model)
         corpora, features = [corpus, *others], program.features
         plain = {name: value for name, value in features.items() if not value.reads_chain}
-        scorers = [self.scorer(self._cases(program, corpora, None), plain)]
+        first = self._single_network() if len(plain) < len(features) else self
+        scorers = [first.scorer(self._cases(program, corpora, None), plain)]
         if len(plain) < len(features):
             scorers.append(self.scorer(self._cases(program, corpora, scorers[0]), features))
         return Resolver(profile, program, Model(tuple(scorers), program.names.learned))
@@ -102,6 +103,13 @@ class Trainer:
             if first:
                 run_first_pass(case, first, self.profile)
             yield case, scheme
+
+    def _single_network(self) -> "Trainer":
+        """A first pass need not be as good as the last, and should be quick."""
+        if self.profile.learner != "ranking":
+            return self
+        options = self.profile.learner_options | {"networks": 1}
+        return replace(self, profile=replace(self.profile, learner_options=options))
 
     def with_learner(self, name: str) -> "Trainer":
         """Another learner does not take the profile's options."""

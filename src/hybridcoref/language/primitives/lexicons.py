@@ -1,6 +1,7 @@
 """Lexicons"""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -56,6 +57,20 @@ def hypernyms(synset: str) -> list[str] | None:
         return None
     distances = {number: 0} | wordnet.hypernyms(number)
     return [wordnet.synset_name(above) for above in sorted(distances, key=distances.__getitem__)]
+
+
+@primitive()
+@lru_cache(maxsize=65536)
+def hypernym_at(synset: str, depth: int) -> str | None:
+    """The nearest of `hypernyms` that lies no deeper than this."""
+    return next((s for s in hypernyms(synset) or () if (synset_depth(s) or 0) <= depth), None)
+
+
+@primitive()
+@lru_cache(maxsize=65536)
+def is_kind_of(synset: str, general: str) -> bool:
+    """Whether the second synset is among the `hypernyms` of the first."""
+    return general in (hypernyms(synset) or ())
 
 
 @primitive()
