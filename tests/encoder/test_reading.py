@@ -88,3 +88,18 @@ def test_freezing_keeps_the_vectors(exact, base, network):
     torch.testing.assert_close(
         model.upper(model.lower(windows), windows), before, atol=1e-4 if exact else 0.1, rtol=0
     )
+
+
+def test_integers_stay_close_though_one_dimension_dwarfs_the_rest(network):
+    import torch
+
+    from hybridcoref.encoder.integers import IntegerMap
+
+    if not torch.cpu.get_capabilities().get("avx2"):
+        pytest.skip("integers are used on x86 alone")
+    torch.manual_seed(0)
+    rows, weight, bias = torch.randn(50, 256), torch.randn(64, 256), torch.randn(64)
+    rows[:, 7] += 100
+    weight[:, 7] /= 10
+    found, exact = IntegerMap(weight, bias, rows[:10])(rows), rows @ weight.T + bias
+    assert (found - exact).norm() / exact.norm() < 0.04

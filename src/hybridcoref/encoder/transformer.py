@@ -6,8 +6,10 @@ Windows lie end to end, so that no time goes into padding, and a run may start a
 import hashlib
 import json
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 
+import numpy as np
 import torch
 from safetensors import safe_open
 from torch import Tensor, nn
@@ -15,10 +17,12 @@ from torch.nn import functional
 
 from hybridcoref.encoder.base import CONFIG, WEIGHTS
 from hybridcoref.encoder.hardware import Hardware
+from hybridcoref.encoder.integers import IntegerMap
 from hybridcoref.encoder.options import Shape
 from hybridcoref.encoder.windows import WINDOW, Windows
 
 Read = Callable[[str], Tensor]
+SAMPLE = Windows(np.arange(100), [100], np.ones(100, bool))  # the commonest subwords
 
 
 class Dense(nn.Module):
@@ -29,6 +33,7 @@ class Dense(nn.Module):
         self.weight = torch.cat([read(f"{name}.weight") for name in names])
         self.bias = torch.cat([read(f"{name}.bias") for name in names])
         self.rank = rank
+        self.integers: IntegerMap | None = None
         if rank:
             outputs, inputs = self.weight.shape
             self.down = nn.Parameter(torch.randn(inputs, rank) * (3 * inputs) ** -0.5)
@@ -42,7 +47,13 @@ class Dense(nn.Module):
             # As torch.compile does, or oneDNN would rearrange the matrix for each window.
             self.weight = torch.ops.mkldnn._reorder_linear_weight(self.weight, WINDOW)
 
+    def round(self, inputs: tuple[Tensor], output: Tensor) -> None:
+        """A forward hook: from now on it works in integers that suit these inputs."""
+        self.integers, self.weight = IntegerMap(self.weight, self.bias, *inputs), torch.empty(0)
+
     def forward(self, rows: Tensor) -> Tensor:
+        if self.integers:
+            return self.integers(rows)
         if self.weight.is_mkldnn:
             return torch.ops.mkldnn._linear_pointwise(rows, self.weight, self.bias, "none", [], "")
         result = (rows @ self.weight.T).add_(self.bias)
@@ -78,11 +89,13 @@ class Layer(nn.Module):
         return self.second_norm(rows + self.narrow(functional.gelu(self.widen(rows))))
 
     def _attend(self, window: Tensor) -> Tensor:
-        """Plain products: on a CPU, torch's fused attention takes twice as long in bfloat16."""
-        roles = window.view(len(window), 3, self.heads, -1).permute(1, 2, 0, 3).contiguous()
-        query, key, value = roles.unbind()
-        shares = (query * query.shape[-1] ** -0.5 @ key.mT).softmax(-1)
-        return (shares @ value).transpose(0, 1).flatten(1)
+        roles = window.view(1, len(window), 3, self.heads, -1).permute(2, 0, 3, 1, 4)
+        if window.is_cpu and window.dtype == torch.bfloat16:  # here fused attention is the slower
+            query, key, value = roles.contiguous().unbind()
+            attended = (query * query.shape[-1] ** -0.5 @ key.mT).softmax(-1) @ value
+        else:
+            attended = functional.scaled_dot_product_attention(*roles.unbind())
+        return attended[0].transpose(0, 1).flatten(1)
 
 
 class Transformer(nn.Module):
@@ -94,12 +107,13 @@ class Transformer(nn.Module):
         if config["model_type"] != "roberta":
             raise ValueError(f"it is of the type {config['model_type']}")
         self.width, self.frozen, self.device = config["hidden_size"], shape.frozen, hardware.device
+        self.in_integers = hardware.integers
         heads, epsilon = config["num_attention_heads"], config["layer_norm_eps"]
         with safe_open(folder / WEIGHTS, "pt") as file:
             names = {name.removeprefix("roberta."): name for name in file.keys()}  # noqa: SIM118
 
             def read(name: str) -> Tensor:
-                weight: Tensor = file.get_tensor(names[name]).to(*hardware)
+                weight: Tensor = file.get_tensor(names[name]).to(hardware.device, hardware.dtype)
                 return weight
 
             # Any further training of the encoder would have moved these few numbers too.
@@ -116,9 +130,14 @@ class Transformer(nn.Module):
 
     def freeze(self) -> None:
         """After this it runs faster, and can no longer be trained."""
-        for module in self.modules():
-            if isinstance(module, Dense):
-                module.freeze()
+        maps = [module for module in self.modules() if isinstance(module, Dense)]
+        for dense in maps:
+            dense.freeze()
+        if self.in_integers:
+            with ExitStack() as hooks:
+                for dense in maps:
+                    hooks.enter_context(dense.register_forward_hook(Dense.round))
+                self.upper(self.lower(SAMPLE), SAMPLE)
 
     def lower(self, windows: Windows) -> Tensor:
         """The output of the layers that have no adapters, which training computes only once."""
