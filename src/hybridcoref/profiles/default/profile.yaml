@@ -4,4 +4,4 @@ pipeline: en_core_web_sm
 learner: ranking
 linking: chains
 threshold: -0.4
-training_data: [OntoGUM train]
+training_data: [OntoGUM train, short texts, GUM train, GAP development, LitBank train]

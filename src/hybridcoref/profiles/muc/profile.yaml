@@ -4,4 +4,4 @@ pipeline: en_core_web_sm
 learner: ranking
 linking: chains
 threshold: -0.4
-training_data: [GUM train]
+training_data: [GUM train, short texts, GAP development]
