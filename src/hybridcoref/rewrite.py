@@ -118,15 +118,22 @@ class Rewriter:
             choice = self._choices[place]
             if place < done or choice.slot.end > end:
                 continue
-            text = self._phrase(choice, ())
-            if choice.slot.capital and text.partition(" ")[0].islower():
-                text = text[0].upper() + text[1:]
+            text = self._set_in_place(self._phrase(choice, ()), choice)
             pieces += [self._text[done:place], text]
             begin = length + place - done
             done, length = choice.slot.end, begin + len(text)
             why = choice.mention, choice.source, choice.confidence
             edits.append(Edit(place, done, begin, length, text, *why))
         return Rewrite("".join([*pieces, self._text[done:end]]), tuple(edits))
+
+    def _set_in_place(self, text: str, choice: _Choice) -> str:
+        """With the capitals of what it replaces, and no second full stop after "the U.S."."""
+        replaced, slot = choice.mention.text, choice.slot
+        if slot.group == "pronouns" and replaced.isupper():
+            text = text.upper()
+        elif slot.capital and text.partition(" ")[0].islower():
+            text = text[0].upper() + text[1:]
+        return text.removesuffix(".") if self._text.startswith(".", slot.end) else text
 
     def _phrase(self, choice: _Choice, within: tuple["Mention", ...]) -> str:
         """The wording, with the mentions inside it replaced too."""

@@ -71,6 +71,18 @@ PRONOUNS = [
     "[Dana\r\nWhitaker]  won.\r\n\r\n\t[She>Dana Whitaker] rests 😀 ",
     '"[My sister] is late," I said. [She] came at noon.',
     "[My sister] is late. [She>My sister] missed the bus.",
+    "[A lot of tourists] came, and [they>the tourists] queued.",
+    "[A few guests] came, and [they>the few guests] danced.",
+    "[About forty people] came, and [they>the forty people] danced.",
+    "[More than ten ships] came, and [they>the more than ten ships] stayed.",
+    "[Helena] gave [her>Helena's] speech, and we gave [her>Helena's] coat to Tom.",
+    "[Helena] drove in [her>Helena's] own car.",
+    "[PAUL] SOLD [HIS>PAUL'S] CAR.",
+    "[Helena] rang. We send [her] parcels.",
+    "[Helena] travels on [her] own, and has a boat of [her] own.",
+    "[Paul] rang. [He]'d put it away.",
+    "[Paul] plays chess, doesn't [he]?",
+    "[The boys] won, and the three of [them] cheered.",
     "[Arthur] defended [himself].",
     "[He] lost [his] collar.",
     "[Every student] brought [his] book.",
@@ -89,6 +101,7 @@ WIDER = [
     ("participants", '"Today [I>Clara is]\'m tired," said [Clara].'),
     ("participants", '"[I] want tea," said [Clara].'),
     ("participants", '"[I] hurt [myself]," said [Clara].'),
+    ("participants", '[Clara] smiled. "Thank [you]," said Tom.'),
     ("names", "[Ingrid Solberg] is a judge. [Solberg>Ingrid Solberg] is busy."),
     ("descriptions", "[Siemens] grew. [The company's>Siemens's] shares rose."),
     ("all", "[Siemens] is [a company]. [The firm>Siemens] grew, and [it>Siemens] hired."),
@@ -114,6 +127,11 @@ def test_edits_of_any_passage_account_for_every_character(story, start, length):
         assert text[edit.new_start : edit.new_end] == edit.text
         text = text[: edit.new_start] + story.text[edit.start : edit.end] + text[edit.new_end :]
     assert text == story.text[start : start + length]
+
+
+def test_an_abbreviation_shares_the_full_stop(resolver):
+    found = linked(resolver, "[Halden Corp.] grew, and we bought [it].")
+    assert found.resolved_text() == "Halden Corp. grew, and we bought Halden Corp."
 
 
 def test_a_passage_uses_the_whole_texts_chains(story):
