@@ -178,7 +178,8 @@ def _document(text: object) -> Document:
     if isinstance(text, list | tuple):
         return dialogue(text)
     if not isinstance(text, str | Document):
-        raise TypeError(f"expected a text, not {type(text).__name__}")
+        hint = ". For many parsed Docs, call resolve_docs" * hasattr(text, "has_annotation")
+        raise TypeError(f"expected a text, not {type(text).__name__}{hint}")
     document = Document(text) if isinstance(text, str) else text
     if document.regions or document.source:
         return document
@@ -256,12 +257,13 @@ def from_bytes(
 def load(
     profile: str | Path = "default",
     rules: Iterable[RuleFile] | RuleFile = (),
-    nlp: "Language | None" = None,
+    nlp: "Language | str | None" = None,
     thesaurus: str | Path | None = None,
     entities: Entities | None = None,
     min_confidence: float | None = None,
 ) -> Resolver:
     """A resolver for a profile's name or folder, with any rule files and pipeline of your own."""
+    nlp = load_pipeline(nlp) if isinstance(nlp, str) else nlp
     resolver = assemble(profile, rules, nlp, thesaurus, entities, min_confidence)
     _ = resolver.encoder, resolver.nlp
     return resolver

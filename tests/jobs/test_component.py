@@ -46,6 +46,12 @@ def test_a_saved_pipeline_holds_the_users_rules_and_needs_no_import(nlp, own_rul
     assert done.stdout == "{'c_1': [Big Blue, IBM]}\n", done.stderr
 
 
+def test_a_doc_without_tags_is_refused(nlp):
+    nlp.add_pipe("hybridcoref")
+    with pytest.raises(HybridcorefError, match="with a tagger"):
+        nlp(TEXT, disable=["tagger", "attribute_ruler", "lemmatizer"])
+
+
 def test_a_pipeline_that_cannot_serve():
     with pytest.raises(HybridcorefError, match="this pipeline is for 'de'"):
         spacy.blank("de").add_pipe("hybridcoref")

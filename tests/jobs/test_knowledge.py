@@ -32,6 +32,14 @@ def test_a_transcript_is_rewritten_with_its_speakers(resolver):
     assert resolver(text).resolved_text(replace="participants") == rewritten
 
 
+@pytest.mark.parametrize("label", ["**{}:**", "**{}**:", "{}:"])
+@pytest.mark.parametrize("read", [str, markdown])
+def test_bold_labels_are_speakers_too(resolver, read, label):
+    turns = f"{label.format('Ann')} I sent it.\n\n{label.format('Bob')} I like your draft."
+    rewritten = resolver(read(turns)).resolved_text(replace="participants")
+    assert rewritten == turns.replace("I sent", "Ann sent").replace("your", "Ann's")
+
+
 def test_among_three_you_is_the_one_called_by_name(resolver):
     document = resolver("Ann: I won.\nBob: I lost.\nCarol: Ann, you cheated.")
     assert chain_of(document, "you") == ["Ann", "I", "Ann", "you"]
@@ -43,6 +51,8 @@ def test_among_three_you_is_the_one_called_by_name(resolver):
         ("Q: Did you go?\nA: I did.", {"Q", "A"}),
         ("Xiulan: I'm here.\nDr. Okafor: So am I.", {"Xiulan", "Dr. Okafor"}),
         ("Call of 3 May\n\nSPEAKER 1: I won.\nSPEAKER 2: Good.", {"SPEAKER 1", "SPEAKER 2"}),
+        ("user: I lost it.\nassistant: I can help.", {"user", "assistant"}),
+        ("name: my app\nversion: 2", set()),
         ("Note: you must save first.\nWarning: I told you.", set()),
         ("Maria said: I am late.\nOmar said: You are.", set()),
         ("From: Ann\nTo: Bob\nSubject: my keys\n\nI lost them.", set()),

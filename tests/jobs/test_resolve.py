@@ -45,6 +45,28 @@ def test_every_corpus_format_is_read_back_and_resolved_again(run, format):
         assert [[m.text for m in chain.mentions] for chain in document.chains] == CHAINS
 
 
+def test_the_outputs_suffix_chooses_the_format_and_makes_a_file(run):
+    write("a.txt")
+    run("resolve", "a.txt", "--output", "out.jsonl")
+    run("resolve", "a.txt", "--output", "out.md", "--format", "resolved")
+    assert len(objects(Path("out.jsonl").read_text())[0]["chains"]) == 2
+    assert Path("out.md").read_bytes().decode() == RESOLVED
+
+
+@pytest.mark.parametrize("value", [[{"text": TEXT}], {"text": TEXT}])
+def test_a_whole_json_value_is_not_taken_for_prose(run, value):
+    outcome = run("resolve", "-", stdin=json.dumps(value, indent=2))
+    assert (outcome.status, outcome.out) == (2, "") and "not JSON Lines" in outcome.err
+
+
+def test_a_records_field_is_kept_where_ours_has_its_name(run):
+    line = json.dumps({"text": TEXT, "resolved": False, "chains": ["Aldi"]})
+    (rewritten,) = objects(run("resolve", "-", "--format", "resolved", stdin=line).out)
+    (linked,) = objects(run("resolve", "-", "--format", "jsonl", stdin=line).out)
+    assert (rewritten["resolved"], rewritten["input_resolved"]) == (RESOLVED, False)
+    assert rewritten["chains"] == linked["input_chains"] == ["Aldi"]
+
+
 def test_conll_gets_the_parsers_tokens(run):
     lines = run("resolve", "-", "--format", "conll", stdin="Dr. Lee didn't go.").out.splitlines()
     assert [line.split()[3:5] for line in lines[1:5:3]] == [["Dr.", "NNP"], ["n't", "RB"]]

@@ -22,6 +22,10 @@ from hybridcoref.language.engine.costs import slow_rules
         ('link a when anaphor.text == "x', "1:29", "no closing quote"),
         ("link a when (true", "1:18", "stops too soon"),
         ("link a wen true", "1:8", "did you mean when?"),
+        ("link big-blue when true", "1:9", "joined by _"),
+        ('link a when anaphor.text in ("a", "b")', "1:13", "square brackets"),
+        ('link a when anaphor.head == "it"', "1:26", "its .text or .lower?"),
+        ("link a when anaphor.text == plural", "1:29", 'in quotes: "plural"'),
         ("lnik a when true", "1:1", "did you mean link?"),
         ("define a = 1\nelse 2", "2:1", "must be indented"),
         ("define a = 1\n  define b = 1", "2:3", "remove the indentation"),
@@ -108,6 +112,22 @@ def test_check_exits_0_for_a_warning_and_2_for_no_rule_file(run, tmp_path):
     for name in ("missing.rules", "binary.rules"):
         outcome = run("check", tmp_path / name, *profile)
         assert outcome.status == 2 and name in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("condition", "warning"),
+    [
+        ('mention.size == "huge"', 'never "huge"; it is one of "big", "small"'),
+        ('mention.size in ["big", "tiny"]', 'never "tiny"'),
+        ('mention.head.dep != "obj"', "did you mean dobj?"),
+        ('mention.head.lower == "It"', "is in lower case"),
+        ('mention.size == "big" and mention.head.pos == "NOUN" and mention.text == "It"', ""),
+    ],
+)
+def test_a_string_that_can_never_occur_gets_a_warning(condition, warning):
+    size = 'define size(m) = if m.text.length > 9 then "big" else "small"'
+    found = [d.message for d in program(f"{size}\nskip s when {condition}").warnings]
+    assert len(found) == bool(warning) and all(warning in message for message in found)
 
 
 @pytest.mark.parametrize(

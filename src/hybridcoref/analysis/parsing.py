@@ -45,8 +45,9 @@ def parse_documents(
 
 def from_doc(doc: "Doc") -> Parse:
     """The parse of a Doc that the user's own pipeline made. The Doc is left as it is."""
-    if len(doc) and not doc.has_annotation("DEP"):
-        raise PipelineError("This Doc has no dependency parse. Run a pipeline with a parser first")
+    for label, what, part in (("DEP", "dependency parse", "parser"), ("TAG", "tags", "tagger")):
+        if len(doc) and not doc.has_annotation(label):
+            raise PipelineError(f"This Doc has no {what}. Run a pipeline with a {part} first")
     parse = _parse(doc.text, _table(doc), doc.vocab.strings)
     straight = cache(plain)
     return replace(

@@ -24,6 +24,10 @@ class Format(StrEnum):
     brat = "brat"
 
 
+_SUFFIXES = {f".{name}": Format(name) for name in ("jsonl", "html", "conll", "conllu")}
+_SUFFIXES |= {".json": Format.jsonl, ".sgml": Format.muc, ".sgm": Format.muc}
+
+
 class Kind(StrEnum):
     auto = "auto"
     text = "text"
@@ -52,8 +56,9 @@ class Failures:
 def resolve(
     paths: Annotated[list[Path], typer.Argument(help="Files, folders, or - for standard input.")],
     format: Annotated[
-        Format, typer.Option(case_sensitive=False, help="What to write.")
-    ] = Format.text,
+        Format | None,
+        typer.Option(case_sensitive=False, help="What to write: text, or what --output ends in."),
+    ] = None,
     output: Annotated[
         Path | None,
         typer.Option(help="A folder, or one file such as all.jsonl. A killed run resumes."),
@@ -95,6 +100,7 @@ def resolve(
     from hybridcoref.corpora import format_of
     from hybridcoref.resolver import assemble
 
+    format = format or _SUFFIXES.get(output.suffix.lower() if output else "", Format.text)
     if replace and format != Format.resolved:
         raise InputError("--replace needs --format resolved")
     if output and any(path.is_dir() and path.resolve() == output.resolve() for path in paths):

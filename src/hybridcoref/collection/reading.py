@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import IO
 
-from hybridcoref.collection.records import Fields, is_record, record_document
+from hybridcoref.collection.records import Fields, is_one_value, is_record, record_document
 from hybridcoref.corpora import detect, read_corpus, read_documents
 from hybridcoref.corpora.source import Origin, Source, logger
 from hybridcoref.document import Document
@@ -72,6 +72,9 @@ class Reader:
         if kind == "jsonl" or (kind == "auto" and head and is_record(head[-1])):
             return self._records(chain(head, lines), replace(origin, encoding=encoding))
         text = decode(b"".join(chain(head, lines)), origin.path, encoding)
+        if kind == "auto" and is_one_value(text):
+            advice = "Put each record on a line of its own, as `jq -c` does, or give --input text"
+            raise origin.error(1, f"this is one JSON value, and not JSON Lines. {advice}")
         if kind == "auto" and detect(text):
             return read_documents(text, origin.path, name=origin.name, encoding=self.encoding)
         source = Source(format="text", origin=origin, line=1)

@@ -35,6 +35,15 @@ def is_record(line: bytes) -> bool:
         return False
 
 
+def is_one_value(text: str) -> bool:
+    """Whether a whole file is a JSON object, or an array of them."""
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        return False
+    return isinstance(value[0] if isinstance(value, list) and value else value, dict)
+
+
 def record_document(
     line: bytes, origin: Origin, number: int, position: int, fields: Fields
 ) -> Document:
@@ -49,9 +58,14 @@ def record_document(
     except InputError as error:
         cause = str(error).removeprefix(f"{origin.path}:1: ")
         raise origin.error(number, f"document {str(name)!r}: {cause}") from None
-    kept = {k: v for k, v in record.items() if k not in _OURS or "chains" not in record}
+    kept = {k: v for k, v in record.items() if k not in _OURS or not _has_chains(record)}
     source = RecordSource(format="jsonl", origin=origin, line=number, fields=kept)
     return replace(document, id=str(name), source=source)
+
+
+def _has_chains(record: dict[str, Any]) -> bool:
+    chains = record.get("chains")
+    return isinstance(chains, list) and all(isinstance(c, dict) and "mentions" in c for c in chains)
 
 
 def _parsed(line: bytes, origin: Origin, number: int) -> dict[str, Any]:
@@ -71,7 +85,7 @@ def _parsed(line: bytes, origin: Origin, number: int) -> dict[str, Any]:
 def _document(record: dict[str, Any], fields: Fields, origin: Origin) -> Document:
     name = "turns" if fields.text not in record and "turns" in record else fields.text
     match record.get(name):
-        case str() if name == "text" and "chains" in record:  # a line of a corpus
+        case str() if name == "text" and _has_chains(record):  # a line of a corpus
             return jsonl.read(json.dumps(record | {"chains": []}), origin)[0]
         case str(text):
             return Document(text)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hybridcoref.analysis.parse import Parse
 from hybridcoref.analysis.parsing import tokens_of
@@ -62,18 +62,29 @@ class Renderer:
         )
         if self.format == "jsonl" and isinstance(document.source, RecordSource):
             ours, theirs = json.loads(text), document.source.fields
-            return jsonl.line_of(theirs | ours | {k: theirs[k] for k in _KEPT if k in theirs})
+            return _merged(theirs, ours | {k: theirs[k] for k in _KEPT if k in theirs})
         return text
 
     def _resolved(self, document: Document) -> str:
         rewrite = document.rewrite(replace=self.groups)
         if isinstance(document.source, RecordSource):
             added = {"resolved": rewrite.text, "edits": list(map(_edit_record, rewrite.edits))}
-            return jsonl.line_of(document.source.fields | added)
+            return _merged(document.source.fields, added)
         return rewrite.text
 
 
 _KEPT = ("id", "version", "genre")  # a record's own stay as they are: an id may be a number
+
+
+def _merged(theirs: dict[str, Any], ours: dict[str, Any]) -> str:
+    """A record's field that one of ours would replace is kept under a longer name."""
+    merged = theirs | ours
+    for name, value in theirs.items():
+        if merged[name] != value:
+            while name in merged:
+                name = f"input_{name}"
+            merged[name] = value
+    return jsonl.line_of(merged)
 
 
 def _edit_record(edit: Edit) -> dict[str, object]:

@@ -17,6 +17,7 @@ from hybridcoref.errors import InputError
 from hybridcoref.files import refuse_overwriting, write_text
 
 Join = Callable[[Iterable[str]], Iterable[str]]  # makes one file of its documents' texts
+_FILE_SUFFIXES = {*ALL_SUFFIXES.values(), ".md", ".markdown", ".json", ".ndjson", ".sgm", ".htm"}
 _PROGRESS = ".hybridcoref-progress"
 
 
@@ -53,7 +54,7 @@ class Output:
 
     @property
     def is_file(self) -> bool:
-        return self.path.suffix.lower() in ALL_SUFFIXES.values() and not self.path.is_dir()
+        return self.path.suffix.lower() in _FILE_SUFFIXES and not self.path.is_dir()
 
     @property
     def _workspace(self) -> Path:

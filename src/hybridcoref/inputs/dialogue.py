@@ -13,8 +13,11 @@ Turn = tuple[str, str] | Mapping[str, str]
 
 _TIME = r"[\[(]?\d+(?::\d\d)+(?:[.,]\d+)?(?: ?[AP]M)?[\])]?"
 _NAME = r"[^\W\d][\w.'’-]{0,30}(?: [\w.'’-]{1,30}){0,3}?"
+_BOLD = r"(?:\*\*)?"
 _LABEL = re.compile(
-    rf"(?:^|(?<=\r))[ \t]*(?:{_TIME}[ \t-]+)?(?P<name>{_NAME})(?: {_TIME})?:(?=\s)", re.MULTILINE
+    rf"(?:^|(?<=\r))[ \t]*(?:{_TIME}[ \t-]+)?{_BOLD}(?P<name>{_NAME})"
+    rf"(?P<rest>{_BOLD}(?: {_TIME})?{_BOLD}):{_BOLD}(?=\s)",
+    re.MULTILINE,
 )
 _PARTICIPANT = re.compile(r"\s*+.*?\b(?:i|me|my|you|your)\b", re.IGNORECASE)
 _COMMON_NAME = 200  # bearers, from which "Mark" is a name although it is also a noun
@@ -54,9 +57,11 @@ def transcript_regions(text: str, *, sure: bool = False) -> tuple[Region, ...]:
 
 
 def _names_someone(label: str) -> bool:
-    """True of "Ann", "Dr. Okafor", "Speaker 2" and "Q", but not of "Note" or "She said"."""
+    """True of "Ann", "Dr. Okafor", "Speaker 2", "Q" and "user", but not of "Note" or "She said"."""
     words = [word.lower() for word in label.split() if not word.isdigit()]
-    return _is_capitalised(label) and any(
+    if not _is_capitalised(label):
+        return wordnet.noun_class(label) == "person"
+    return any(
         len(word) == 1 == len(label)
         or ((lexicon.name_count(word) or 0) >= _COMMON_NAME and not word.endswith("day"))
         or wordnet.noun_class(word) == "person"
@@ -94,10 +99,12 @@ def _is_conversation(text: str, labels: list[re.Match[str]]) -> bool:
 def _regions(text: str, labels: list[re.Match[str]]) -> Iterator[Region]:
     ends = [*(label.start() for label in labels[1:]), len(text)]
     for label, end in zip(labels, ends, strict=False):
-        speaker, (start, name_end) = label["name"], label.span("name")
+        speaker, start, colon = label["name"], label.start("name"), label.end("rest") + 1
         if text[label.start() : start].strip():
             yield Region(label.start(), start, "ignore")
-        yield Region(start, label.end(), "speaker", speaker)
-        if name_end < label.end() - 1:
-            yield Region(name_end, label.end() - 1, "markup")
+        yield Region(start, colon, "speaker", speaker)
+        if label["rest"]:
+            yield Region(*label.span("rest"), "markup")
+        if colon < label.end():
+            yield Region(colon, label.end(), "ignore")
         yield Region(label.end(), end, "turn", speaker)

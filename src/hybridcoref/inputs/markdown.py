@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from hybridcoref.document import Document, Region
+from hybridcoref.inputs.dialogue import transcript_regions
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _BAR = re.compile(r"(?<!\\)\|")
@@ -27,7 +28,7 @@ _INLINE = re.compile(
 
 def markdown(text: str, id: str = "") -> Document:
     """A document in which only the prose of a Markdown text can hold mentions."""
-    return Document(text, id=id, regions=tuple(_regions(text)))
+    return Document(text, id=id, regions=(*_regions(text), *transcript_regions(text)))
 
 
 def _regions(text: str) -> Iterator[Region]:

@@ -98,6 +98,9 @@ def _equality(left: Expression, right: Expression) -> Expression:
         if len(left.args) != len(right.args):
             raise Misfit(f"a tuple of {len(left.args)} parts never equals one of {len(right.args)}")
         return connect("and", map(_equality, left.args, right.args))
+    if types.STRING in (left.type, right.type) and {left.type, right.type} & {*types.ENTITIES}:
+        kind = with_article(left.type if right.type == types.STRING else right.type)
+        raise Misfit(f"{kind} is never equal to a string; did you mean its .text or .lower?")
     left, right = alike([single(side, "each side") for side in (left, right)], "the two sides")
     for one, other in ((left, right), (right, left)):
         if other.op == "constant" and isinstance(other.value, str):
@@ -113,6 +116,8 @@ def membership(item: Expression, container: Expression) -> Expression:
         if item.type not in (types.STRING, types.CATEGORY):  # a tuple is listed as in "a|b"
             raise Misfit(f"this list holds strings, not {with_article(item.type)}{hint}")
         return make("among", types.TRUTH, [item], _entries(container))
+    if container.op == "tuple":
+        raise Misfit('the options after in go in square brackets, as in ["a", "b"]')
     if container.op == "collection":
         return connect("or", (_equality(item, option) for option in container.args))
     return primitive_call("in", [item, container])

@@ -48,7 +48,9 @@ def compile_rules(
     names.declare(statements)
     compiler = _Compiler(names)
     compiler.run(statements)
-    diagnostics = in_order(reader.mistakes + compiler.lowering.mistakes)
+    diagnostics = in_order(
+        reader.mistakes + compiler.lowering.mistakes + compiler.lowering.warnings
+    )
     if errors := [diagnostic for diagnostic in diagnostics if diagnostic.severity == "error"]:
         raise RuleError(errors)
     rules = tuple(rule for same_name in compiler.rules.values() for rule in same_name)

@@ -24,6 +24,7 @@ from hybridcoref.language.expression import (
     variable,
 )
 from hybridcoref.language.names import Definition, Names, WordList
+from hybridcoref.language.outcomes import never_gives
 from hybridcoref.language.primitives import PRIMITIVES
 from hybridcoref.language.sources import subtrees, token
 from hybridcoref.language.syntax import unquoted
@@ -61,6 +62,7 @@ class Lowering:
     def __init__(self, names: Names) -> None:
         self.names = names
         self.mistakes: list[Diagnostic] = []
+        self.warnings: list[Diagnostic] = []
         self.used: set[Definition] = set()
         self._expansions: dict[Any, tuple[Expression, list[Diagnostic]]] = {}
         self._active: list[Definition] = []
@@ -154,7 +156,9 @@ class Lowering:
             roles = " and ".join(role for role in (*ROLES, "word") if role in scope.bound)
             return Misfit(f"there is no {name} here; this statement speaks of {roles}")
         options = [*scope.bound, *self.names.seen_from(scope.source.layer), *PRIMITIVES]
-        return Misfit(f"unknown {noun} {name}{suggestion(name, [*options, 'true', 'false'])}")
+        hint = suggestion(name, [*options, "true", "false"])
+        quoting = f' (a string goes in quotes: "{name}")' * (noun == "name")
+        return Misfit(f"unknown {noun} {name}{quoting}{hint}")
 
     def _apply(self, name: str, trees: Sequence[Syntax], scope: Scope, noun: str) -> Expression:
         function = self._find(name, scope)
@@ -196,6 +200,14 @@ class Lowering:
             if body.free == {subject}:
                 return make("apply", body.type, [subject, body, args[0]])
         return self.expand(definition, args)
+
+    def _check_outcomes(
+        self, scope: Scope, tree: Syntax, value: Expression, others: Sequence[Syntax]
+    ) -> None:
+        """A parameter is left alone: other calls may give it other values."""
+        for other in others if tree.data != "name" and value.type == types.STRING else ():
+            if other.data == "string" and (why := never_gives(value, unquoted(token(other)))):
+                self.warnings.append(Diagnostic(scope.source.place(other), why, "warning"))
 
     # One method for each form in the grammar.
 
@@ -259,10 +271,16 @@ class Lowering:
         return building.primitive_call("not", [self.lower(part, scope, types.TRUTH)])
 
     def _operation(self, scope: Scope, left: Syntax, symbol: str, right: Syntax) -> Expression:
-        return building.operation(str(symbol), self.lower(left, scope), self.lower(right, scope))
+        one, other = self.lower(left, scope), self.lower(right, scope)
+        if symbol in ("==", "!="):
+            self._check_outcomes(scope, left, one, [right])
+        return building.operation(str(symbol), one, other)
 
     def _membership(self, scope: Scope, item: Syntax, container: Syntax) -> Expression:
-        return building.membership(self.lower(item, scope), self.lower(container, scope))
+        value = self.lower(item, scope)
+        if container.data == "collection":
+            self._check_outcomes(scope, item, value, subtrees(container))
+        return building.membership(value, self.lower(container, scope))
 
     def _absence(self, scope: Scope, item: Syntax, container: Syntax) -> Expression:
         return building.primitive_call("not", [self._membership(scope, item, container)])

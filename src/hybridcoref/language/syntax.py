@@ -110,6 +110,8 @@ def _named(error: UnexpectedInput, source: Source, start: int) -> Diagnostic:
         return Diagnostic(place, _bad_opening(word))
     if word in _statement_words() and source.lines[error.line - 1].lstrip().startswith(word):
         return Diagnostic(place, "a statement starts in column 1; remove the indentation")
+    if word == "-" and "AND" not in (names or ()) and source.text[position - 1].isalnum():
+        return Diagnostic(place, "unexpected -; the words of a name are joined by _")
     if word in _SLIPS:
         return Diagnostic(place, f"unexpected {word}; {_SLIPS[word]}")
     connectives = ["and", "or"] * ("AND" in (names or ()))

@@ -1,6 +1,5 @@
 version: 1
 extends: default
 encoder: FacebookAI/roberta-base
-encoder_weight: 0.5
-threshold: -0.5
+encoder_weight: 0.7
 training_data: [OntoGUM train, GUM train, GAP development, LitBank train]
