@@ -117,7 +117,7 @@ def alone(text):
     with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
         try:
             return pool.submit(capped, text).result()
-        except (BrokenExecutor, MemoryError):
+        except BrokenExecutor, MemoryError:
             return float("inf"), float("inf")
 
 

@@ -58,3 +58,15 @@ def test_a_full_disk_leaves_none_of_the_files(run, full_disk, tmp_path, command)
         outcome = run(*command, tmp_path / "cut")
     assert outcome.status == 2 and f"{largest.name}: cannot be written" in outcome.err
     assert not list((tmp_path / "cut").rglob("*.*"))
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["check", "default.rules"], ["init", "new"]])
+def test_quick_commands_import_no_spacy(arguments, tmp_path):
+    (tmp_path / "default.rules").write_text('skip short when mention.text == "x"')
+    code = (
+        "import atexit, sys, hybridcoref.resolver; from hybridcoref.cli.main import main;"
+        "atexit.register(lambda: print('spacy' in sys.modules)); main()"
+    )
+    command = [sys.executable, "-c", code, *arguments]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, done.stdout.split()[-1]) == (0, "False")

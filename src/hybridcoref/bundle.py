@@ -29,7 +29,7 @@ class Bundle:
     files: dict[str, bytes]
 
     @classmethod
-    def of(cls, profile: Profile, rules: Sequence[RuleSource], read: Iterable[Path]) -> "Bundle":
+    def of(cls, profile: Profile, rules: Sequence[RuleSource], read: Iterable[Path]) -> Bundle:
         thesaurus = [Path(profile.thesaurus, THESAURUS_FILE)] if profile.thesaurus else []
         named = [value for value in vars(profile).values() if isinstance(value, Path)]
         paths = [path.resolve() for path in (*named, *thesaurus, *read)]

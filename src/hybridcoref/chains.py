@@ -29,7 +29,7 @@ class _Chain:
     anaphors: dict[Class, int] = field(default_factory=dict)  # the last
     antecedents: dict[Class, int] = field(default_factory=dict)  # the first
 
-    def absorb(self, other: "_Chain") -> None:
+    def absorb(self, other: _Chain) -> None:
         self.members += other.members
         for name, mention in other.anaphors.items():
             self.anaphors[name] = max(mention, self.anaphors.get(name, mention))
@@ -52,7 +52,7 @@ class Chains:
         self._forbidden_antecedents: dict[Class, set[Class]] = {}
         self._forbidden_anaphors: dict[Class, set[Class]] = {}
 
-    def copy(self) -> "Chains":
+    def copy(self) -> Chains:
         other = Chains(len(self.owners))
         other.graph, other.owners = self.graph.copy(), self.owners.copy()
         other._chains = [

@@ -6,14 +6,14 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from distributed import KilledWorker
 
 from hybridcoref.bundle import release
 from hybridcoref.errors import ClusterError
-from hybridcoref.parallel import Batch, Finish, Results, T, WorkerLost, resolve_batch
-
-if TYPE_CHECKING:
-    from hybridcoref.resolver import Resolver
+from hybridcoref.parallel import Batch, Finish, Results, WorkerLost, resolve_batch
+lazy from hybridcoref.resolver import Resolver
 
 logger = logging.getLogger("hybridcoref")
 _one_thread = threading.Lock()  # a worker's threads share one spaCy pipeline
@@ -22,7 +22,7 @@ _one_thread = threading.Lock()  # a worker's threads share one spaCy pipeline
 class Cluster:
     """Takes a `distributed.Client`, which it leaves open, or a scheduler's address."""
 
-    def __init__(self, resolver: "Resolver", client: Any) -> None:
+    def __init__(self, resolver: Resolver, client: Any) -> None:
         self._is_ours = isinstance(client, str)
         self._client = _connected(client) if self._is_ours else client
         if not self._client.nthreads():
@@ -35,7 +35,7 @@ class Cluster:
     def size(self) -> int:
         return max(1, len(self._client.scheduler_info(n_workers=-1)["workers"]))
 
-    def submit(self, finish: Finish[T], batch: Batch) -> Callable[[], Results[T]]:
+    def submit[T](self, finish: Finish[T], batch: Batch) -> Callable[[], Results[T]]:
         # Bound here, or Dask would search every document for tasks.
         work = partial(_work, self._release, pickle.dumps((finish, batch)))
         return partial(_waited, self._client.submit(work, self._packed, pure=False))
@@ -57,13 +57,11 @@ def _connected(address: str) -> Any:
 
 
 def _waited(future: Any) -> Any:
-    from distributed import KilledWorker
-
     try:
         return future.result()
     except KilledWorker:
         raise WorkerLost from None
-    except (CancelledError, ConnectionError):
+    except CancelledError, ConnectionError:
         raise ClusterError("the connection to the Dask scheduler was lost") from None
     except ModuleNotFoundError as error:
         raise ClusterError(f"a Dask worker lacks {error.name}. Install it on each") from None

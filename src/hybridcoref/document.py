@@ -8,8 +8,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Integral
 
+lazy from networkx.utils import UnionFind
+
 from hybridcoref.errors import InputError
 from hybridcoref.rewrite import Phrasing, Rewrite, Rewriter, checked_groups
+lazy from hybridcoref.workbench.pages import notebook_view
 
 Span = tuple[int, int]
 
@@ -95,11 +98,11 @@ class Document:
     given: tuple[Mention, ...] | None = field(default=None, repr=False)  # the only ones to link
     phrasing: Phrasing | None = field(default=None, repr=False, compare=False)
 
-    def with_mentions(self, spans: Iterable[Span]) -> "Document":
+    def with_mentions(self, spans: Iterable[Span]) -> Document:
         """A document in which the resolver links these (start, end) spans, and finds no others."""
         return replace(self, given=tuple(_mention_at(span, self.text) for span in spans))
 
-    def confident(self, min_confidence: float) -> "Document":
+    def confident(self, min_confidence: float) -> Document:
         """Without the scorer's links that are less probable. That may split a chain."""
         check_confidence(min_confidence)
         worth = self.phrasing.worth if self.phrasing else {}
@@ -135,8 +138,6 @@ class Document:
         return self.rewrite(start, end, replace=replace, min_confidence=min_confidence).text
 
     def _repr_html_(self) -> str:
-        from hybridcoref.workbench.pages import notebook_view
-
         return notebook_view(self)
 
     @cached_property
@@ -160,8 +161,6 @@ def _mention_at(span: object, text: str) -> Mention:
 
 
 def _split(chain: Chain, least: float, worth: dict[Span, float]) -> Iterator[Chain]:
-    from networkx.utils import UnionFind
-
     links = [link for link in chain.links if link.score is None or link.score >= least]
     if len(links) == len(chain.links):
         yield chain

@@ -9,7 +9,7 @@ class InputError(HybridcorefError):
     """A file or an argument cannot be used."""
 
     @classmethod
-    def at(cls, path: object, line: int, cause: str) -> "InputError":
+    def at(cls, path: object, line: int, cause: str) -> InputError:
         return cls(f"{path}:{line}: {cause}")
 
 

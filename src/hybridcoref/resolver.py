@@ -8,7 +8,10 @@ from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from spacy.language import Language
+lazy from spacy.tokens import Doc
 
 from hybridcoref import limits
 from hybridcoref.analysis.parse import Parse
@@ -30,13 +33,12 @@ from hybridcoref.resolution.case import Case
 from hybridcoref.resolution.deciding import Encoder, decide
 from hybridcoref.resolution.phrasing import phrasing_of
 from hybridcoref.scoring.model import Model
+lazy from hybridcoref.encoder.scorer import EncoderScorer
+lazy from hybridcoref.workbench.explainer import Explainer
+lazy from hybridcoref.workbench.explanation import Explanation
+lazy from hybridcoref.workbench.trial import Trial
 
-if TYPE_CHECKING:
-    from spacy.language import Language
-    from spacy.tokens import Doc
-
-    from hybridcoref.workbench.explanation import Explanation
-
+type Pipeline = Language  # a dataclass reads its annotations, which would import spaCy
 Text = str | Document | Sequence[Turn]
 logger = logging.getLogger("hybridcoref")
 
@@ -46,12 +48,12 @@ class Resolver:
     profile: Profile
     program: Program
     model: Model
-    own_pipeline: "Language | None" = None
+    own_pipeline: Pipeline | None = None
     min_confidence: float | None = None
     bundle: Bundle | None = field(default=None, repr=False)
 
     @cached_property
-    def nlp(self) -> "Language":
+    def nlp(self) -> Language:
         return self.own_pipeline or load_pipeline(self.profile.pipeline)
 
     @cached_property
@@ -59,11 +61,9 @@ class Resolver:
         if not self.profile.encoder:
             return None
         base = base_folder(self.profile)  # this says what to install, before an import can fail
-        from hybridcoref.encoder.scorer import EncoderScorer
-
         return EncoderScorer(base, self.profile.adapters)
 
-    def __call__(self, text: "Text | Doc", mentions: Iterable[Span] | None = None) -> Document:
+    def __call__(self, text: Text | Doc, mentions: Iterable[Span] | None = None) -> Document:
         """The chains of a text, or of just these spans of it. A spaCy Doc keeps its own parse."""
         parsed: Any = text if hasattr(text, "has_annotation") else None
         document = _document(text if parsed is None else parsed.text)
@@ -81,11 +81,8 @@ class Resolver:
         *,
         depth: int = 0,
         tree: bool = False,
-    ) -> "Explanation":
+    ) -> Explanation:
         """Why each link was made; or why two mentions, as in "she#2", share a chain or do not."""
-        from hybridcoref.workbench.explainer import Explainer
-        from hybridcoref.workbench.trial import Trial
-
         trial = Trial(self, *next(parse_documents(self.fresh_nlp(), [_document(text)])))
         return Explainer(trial, depth).explain(a, b, tree=tree)
 
@@ -114,7 +111,7 @@ class Resolver:
         _ = self.encoder  # fetched once, and if it is missing that is said once
         return Processes(self, jobs) if jobs > 1 else None
 
-    def fresh_nlp(self) -> "Language":
+    def fresh_nlp(self) -> Language:
         """spaCy keeps every word that it meets, so on a long run ours is loaded again."""
         if len(self.nlp.vocab.strings) > limits.PIPELINE_STRINGS:
             vars(self).pop("nlp", None)  # another thread may have been first
@@ -134,7 +131,7 @@ class Resolver:
                 found = (self._phrased(*text) for text in group)
             yield from (document.confident(least) if least else document for document in found)
 
-    def resolve_docs(self, docs: Iterable["Doc"]) -> Iterator[Document]:
+    def resolve_docs(self, docs: Iterable[Doc]) -> Iterator[Document]:
         """The chains of spaCy Docs, from their own parses."""
         return self.resolve_all((_document(parse.text), parse) for parse in map(from_doc, docs))
 
@@ -213,7 +210,7 @@ def with_borrowed_scorer(model: Model, profile: Profile) -> Model:
 def assemble(
     profile: str | Path | Profile = "default",
     rules: Iterable[RuleFile] | RuleFile = (),
-    nlp: "Language | None" = None,
+    nlp: Language | None = None,
     thesaurus: str | Path | None = None,
     entities: Entities | None = None,
     min_confidence: float | None = None,
@@ -245,7 +242,7 @@ def assemble(
 
 
 def from_bytes(
-    data: bytes, nlp: "Language | None" = None, min_confidence: float | None = None
+    data: bytes, nlp: Language | None = None, min_confidence: float | None = None
 ) -> Resolver:
     """The resolver whose `to_bytes` this is. Its files last as long as it does."""
     folder = TemporaryDirectory(prefix="hybridcoref-")
@@ -257,7 +254,7 @@ def from_bytes(
 def load(
     profile: str | Path = "default",
     rules: Iterable[RuleFile] | RuleFile = (),
-    nlp: "Language | str | None" = None,
+    nlp: Language | str | None = None,
     thesaurus: str | Path | None = None,
     entities: Entities | None = None,
     min_confidence: float | None = None,

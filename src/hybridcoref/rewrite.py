@@ -6,12 +6,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from heapq import heappop, heappush
 from itertools import count
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from hybridcoref.errors import InputError
-
-if TYPE_CHECKING:
-    from hybridcoref.document import Chain, Document, Mention, Span
+lazy from hybridcoref.document import Chain, Document, Mention, Span
 
 GROUPS = ("pronouns", "participants", "descriptions", "names")
 _NESTING = 3  # "her father" may become "Ann's father", and so on, this many times over
@@ -51,9 +49,9 @@ class Wording(NamedTuple):
 class Phrasing:
     """What the rules say of each mention of a chain, so that no rewrite needs the parse."""
 
-    slots: "dict[Span, Slot]"
-    wordings: "dict[Span, Wording]"
-    worth: "dict[Span, float]"  # as a chain's representative
+    slots: dict[Span, Slot]
+    wordings: dict[Span, Wording]
+    worth: dict[Span, float]  # as a chain's representative
     min_confidence: float = 0.0  # of a replacement, unless the caller gives another
 
 
@@ -66,8 +64,8 @@ class Edit:
     new_start: int
     new_end: int
     text: str
-    mention: "Mention"
-    source: "Mention"  # whose wording it is
+    mention: Mention
+    source: Mention  # whose wording it is
     confidence: float
 
 
@@ -78,9 +76,9 @@ class Rewrite:
 
 
 class _Choice(NamedTuple):
-    mention: "Mention"
+    mention: Mention
     slot: Slot
-    source: "Mention"
+    source: Mention
     wording: Wording
     confidence: float
 
@@ -96,7 +94,7 @@ def checked_groups(replace: str | Iterable[str]) -> frozenset[str]:
 class Rewriter:
     """Chooses a document's replacements once, for any number of its passages."""
 
-    def __init__(self, document: "Document", groups: frozenset[str], least: float) -> None:
+    def __init__(self, document: Document, groups: frozenset[str], least: float) -> None:
         if document.chains and document.phrasing is None:
             raise InputError(
                 f"document {document.id!r} cannot be rewritten: that needs the grammar of its "
@@ -135,7 +133,7 @@ class Rewriter:
             text = text[0].upper() + text[1:]
         return text.removesuffix(".") if self._text.startswith(".", slot.end) else text
 
-    def _phrase(self, choice: _Choice, within: tuple["Mention", ...]) -> str:
+    def _phrase(self, choice: _Choice, within: tuple[Mention, ...]) -> str:
         """The wording, with the mentions inside it replaced too."""
         words, within = choice.wording.words, (*within, choice.source)
         text, done = "", 0
@@ -151,13 +149,13 @@ class Rewriter:
         return f"{text}{ending.replace(chr(39), self._apostrophe)} {choice.slot.tail}".strip()
 
 
-def _is_part(inner: _Choice, words: tuple[Word, ...], within: tuple["Mention", ...]) -> bool:
+def _is_part(inner: _Choice, words: tuple[Word, ...], within: tuple[Mention, ...]) -> bool:
     is_inside = inner.slot.end <= words[-1].start + len(words[-1].text)
     return is_inside and inner.mention != within[-1] and inner.source not in within
 
 
 def _choices(
-    chain: "Chain", phrasing: Phrasing, groups: frozenset[str], least: float
+    chain: Chain, phrasing: Phrasing, groups: frozenset[str], least: float
 ) -> Iterator[_Choice]:
     """For each mention, the best wording that fits and is sure enough; of equals, the surest."""
     found = ((m, phrasing.slots.get((m.start, m.end))) for m in chain.mentions)
@@ -179,7 +177,7 @@ def _choices(
     return (max(each, key=lambda c: (c.wording.rank, c.confidence)) for each in options.values())
 
 
-def _neighbours(chain: "Chain") -> Neighbours:
+def _neighbours(chain: Chain) -> Neighbours:
     neighbours: Neighbours = defaultdict(list)
     for link in chain.links:
         probability = 1 if link.score is None else link.score
@@ -189,8 +187,8 @@ def _neighbours(chain: "Chain") -> Neighbours:
 
 
 def _reached(
-    sources: list["Mention"], neighbours: Neighbours, least: float
-) -> Iterator[tuple["Mention", "Mention", float]]:
+    sources: list[Mention], neighbours: Neighbours, least: float
+) -> Iterator[tuple[Mention, Mention, float]]:
     """Each mention with its surest source, by the product of the probabilities between them."""
     order, seen = count(), set()
     queue = [(-1.0, next(order), source, source) for source in sources]

@@ -120,6 +120,7 @@ def test_white_space_is_dropped_from_a_users_doc():
     doc = Doc(
         spacy.blank("en").vocab,
         words=["Ada", "\n", "King", "’s", "here", "\n\n", "now", "too"],
+        tags=["NNP", "_SP", "NNP", "VBZ", "RB", "_SP", "RB", "RB"],
         heads=[1, 2, 3, 3, 3, 3, 5, 6],
         deps=["compound", "dep", "nsubj", "ROOT", "advmod", "dep", "advmod", "advmod"],
         ents=["B-PERSON", "I-PERSON", "I-PERSON", "O", "O", "O", "B-TIME", "O"],
@@ -134,7 +135,8 @@ def test_white_space_is_dropped_from_a_users_doc():
 
 def test_the_dependents_of_a_blank_root_get_a_root():
     words, deps = ["(", " ", "go", "on"], ["punct", "ROOT", "ccomp", "prt"]
-    parse = from_doc(Doc(spacy.blank("en").vocab, words, heads=[1, 1, 1, 1], deps=deps))
+    tags = ["-LRB-", "_SP", "VB", "RP"]
+    parse = from_doc(Doc(spacy.blank("en").vocab, words, tags=tags, heads=[1] * 4, deps=deps))
     assert (parse.heads.tolist(), parse.relations) == ([1, -1, 1], ["punct", "ROOT", "dep"])
 
 

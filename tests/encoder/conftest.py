@@ -14,21 +14,33 @@ feature distance = anaphor.sentence - antecedent.sentence
 WIDTH, LAYERS = 32, 3
 
 
+MERGES = 19  # the kept file of format 1 was trained on a model of this size
+
+
+def write_tokenizer(path):
+    """Byte-level BPE as in GPT-2, where a byte that does not print is moved past 255."""
+    printing = [*range(33, 127), *range(161, 173), *range(174, 256)]
+    letters = [*map(chr, printing), *map(chr, range(256, 512 - len(printing)))]
+    words = ["ĠMaria", "Ġmet", "ĠOmar", "ĠShe", "Ġleft", "ĠHe"]
+    merges = [[word[:n], word[n]] for word in words for n in range(1, len(word))][:MERGES]
+    entries = ["<s>", "<pad>", "</s>", *letters, *map("".join, merges)]
+    level = {"type": "ByteLevel", "add_prefix_space": False, "trim_offsets": True}
+    model = {"type": "BPE", "vocab": {e: n for n, e in enumerate(entries)}, "merges": merges}
+    parts = {"pre_tokenizer": level, "decoder": level, "model": model, "added_tokens": []}
+    path.write_text(json.dumps({"version": "1.0", **parts}))
+    return len(entries)
+
+
 def write_base(folder, seed=0):
     """A RoBERTa model with random weights, and a tokenizer that knows little more than letters."""
     import torch
     from safetensors.torch import save_file
-    from tokenizers import ByteLevelBPETokenizer
 
     folder.mkdir()
-    tokenizer = ByteLevelBPETokenizer()
-    marks = ["<s>", "<pad>", "</s>"]
-    words = ["Maria met Omar. She left. He left."] * 2
-    tokenizer.train_from_iterator(words, special_tokens=marks, show_progress=False)
-    tokenizer.save(str(folder / "tokenizer.json"))
+    size = write_tokenizer(folder / "tokenizer.json")
     config = {
         "model_type": "roberta",
-        "vocab_size": tokenizer.get_vocab_size(),
+        "vocab_size": size,
         "hidden_size": WIDTH,
         "intermediate_size": WIDTH,
         "num_hidden_layers": LAYERS,

@@ -60,7 +60,7 @@ def test_a_failed_fetch_names_its_cause_and_the_next_gets_the_rest(hub):
 
 def test_download_fills_a_folder_that_works_offline(hub, run, tmp_path, monkeypatch):
     pipelines = []
-    monkeypatch.setattr("hybridcoref.analysis.fetch.cached_model", pipelines.append)
+    monkeypatch.setattr("hybridcoref.cli.download.cached_model", pipelines.append)
     assert run("download", "--profile", "accurate", "--to", tmp_path / "home").status == 0
     assert pipelines == [tmp_path / "home"]
     monkeypatch.setenv("HYBRIDCOREF_OFFLINE", "1")

@@ -72,7 +72,7 @@ def test_two_jobs_with_one_killed(run, command, monkeypatch):
 
 def test_spawned_jobs(own_rules, monkeypatch):
     spawning = multiprocessing.get_context("spawn")
-    monkeypatch.setattr(multiprocessing, "get_context", lambda: spawning)
+    monkeypatch.setattr(multiprocessing, "get_context", lambda _: spawning)
     resolver = assemble(rules=own_rules)
     (document,) = resolver.pipe([TEXT], jobs=2)
     assert (document, document.rewrite()) == (resolver(TEXT), resolver(TEXT).rewrite())

@@ -220,7 +220,9 @@ class Interpreter:
 
     def equal(self, left, right, scope):
         if left.data == right.data == "category":
-            return every(map(partial(self.equal, scope=scope), left.children, right.children))
+            return every(
+                map(partial(self.equal, scope=scope), left.children, right.children, strict=True)
+            )
         return strict(operator.eq)(self.value(left, scope), self.value(right, scope))
 
     def within(self, item, container, scope):

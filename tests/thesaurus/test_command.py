@@ -1,4 +1,5 @@
 import json
+import pickle
 from itertools import product
 
 import numpy as np
@@ -8,6 +9,7 @@ from hybridcoref.analysis import thesaurus
 from hybridcoref.errors import ProfileError
 from hybridcoref.profile import read_profile
 from hybridcoref.thesaurus import counting
+from hybridcoref.thesaurus.counting import Counter
 
 NOUNS = [
     "".join(letters) + "er" for letters in product("bdfgmp", "aeiou", ["lk", "mp", "nt", "rg"])
@@ -139,3 +141,8 @@ def test_a_long_text_is_cut_into_pieces_and_loses_nothing(monkeypatch, text):
     assert "".join(pieces) == text
     assert max(map(len, pieces)) <= 25
     assert {piece[-1] for piece in pieces} == {text[-1]}
+
+
+def test_a_counter_that_has_worked_can_be_sent_to_a_spawned_worker():
+    counter = Counter()
+    assert counter.expressions and pickle.loads(pickle.dumps(counter)) == counter

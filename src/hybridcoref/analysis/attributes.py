@@ -48,7 +48,7 @@ class WordAttributes:
 
     def _matches(self, *columns: list[int]) -> list[int]:
         """For each word, the mask of the patterns that change it."""
-        allowed = zip(*map(map, self._masks, columns), strict=True)
+        allowed = zip(*map(map, self._masks, columns, strict=True), strict=True)
         fits = [self._no_word, *(form & tag & dep for form, tag, dep in allowed), self._no_word]
         size = len(self._effects)
         return [

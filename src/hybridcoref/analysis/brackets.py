@@ -41,7 +41,7 @@ def parse_brackets(source: str) -> tuple[Parse, list[Span]]:
         ends=ends,
         forms=forms,
         lemmas=lemmas,
-        pos=list(map(universal_pos, forms, tags, found.relations)),
+        pos=list(map(universal_pos, forms, tags, found.relations, strict=True)),
         tags=tags,
         relations=found.relations,
         heads=np.array(found.heads, np.intp),

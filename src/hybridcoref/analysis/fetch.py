@@ -9,6 +9,10 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+lazy from filelock import FileLock
+lazy from rattler import Channel
+lazy from rattler.package_streaming import extract
+
 from hybridcoref.errors import PipelineError
 
 STOCK = "en_core_web_sm"
@@ -49,8 +53,6 @@ def cached_model(home: Path) -> Path:
             "Run `hybridcoref download --to DIR` on a machine that is online, "
             "and set HYBRIDCOREF_HOME to a copy of DIR"
         )
-    from filelock import FileLock
-
     try:
         home.mkdir(parents=True, exist_ok=True)
         with FileLock(home / ".lock"):
@@ -65,15 +67,11 @@ def cached_model(home: Path) -> Path:
 
 
 def package_url() -> str:
-    from rattler import Channel
-
     return Channel("conda-forge").base_url + PACKAGE
 
 
 def _fetch(folder: Path) -> None:
     """Work beside the folder and rename last, so that a folder that exists is complete."""
-    from rattler.package_streaming import extract
-
     logger.info("Fetching spaCy's %s (12 MB) into %s. This happens once.", STOCK, folder.parent)
     for abandoned in folder.parent.glob(f".{STOCK}-*"):
         shutil.rmtree(abandoned, ignore_errors=True)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,7 +54,9 @@ def run_together(parses: Sequence[Parse]) -> Parse:
         column = np.concatenate([getattr(parse, name) for parse in parses])
         if shifts is None:
             return column
-        return np.where(column < 0, -1, column + np.repeat(shifts, list(map(len, parses))))
+        return cast(
+            Indexes, np.where(column < 0, -1, column + np.repeat(shifts, list(map(len, parses))))
+        )
 
     return Parse(
         "".join(parse.text + "\n" for parse in parses),

@@ -4,20 +4,18 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import islice
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from spacy.language import Language
+lazy from spacy.strings import StringStore
+lazy from spacy.tokens import Doc
 
 from hybridcoref.analysis.cleaning import Passage, paragraph_numbers, passages, plain, renumbered
 from hybridcoref.analysis.parse import Indexes, Parse
 from hybridcoref.document import Document, Token
 from hybridcoref.errors import PipelineError
-
-if TYPE_CHECKING:
-    from spacy.language import Language
-    from spacy.strings import StringStore
-    from spacy.tokens import Doc
 
 BATCH_CHARACTERS = 20_000
 BATCH_TEXTS = 256
@@ -28,11 +26,10 @@ _ATTRIBUTES += ["ORTH", "LEMMA", "POS", "TAG", "DEP", "ENT_TYPE"]
 _START, _END, _HEAD, _SENT_START, _IOB, _IS_SPACE, *_STRINGS = range(len(_ATTRIBUTES))
 _INSIDE_ENTITY, _BEGINS_ENTITY = 1, 3
 Table = NDArray[np.int64]
-Text = TypeVar("Text", Document, Passage)
 
 
 def parse_documents(
-    nlp: "Language", documents: Iterable[Document]
+    nlp: Language, documents: Iterable[Document]
 ) -> Iterator[tuple[Document, Parse]]:
     """Each document with its parse, in order. Short documents share a batch."""
     for group in batches(documents):
@@ -43,7 +40,7 @@ def parse_documents(
             yield document, _parse(document.text, np.concatenate(rows), nlp.vocab.strings)
 
 
-def from_doc(doc: "Doc") -> Parse:
+def from_doc(doc: Doc) -> Parse:
     """The parse of a Doc that the user's own pipeline made. The Doc is left as it is."""
     for label, what, part in (("DEP", "dependency parse", "parser"), ("TAG", "tags", "tagger")):
         if len(doc) and not doc.has_annotation(label):
@@ -58,10 +55,10 @@ def from_doc(doc: "Doc") -> Parse:
 def tokens_of(parse: Parse) -> tuple[Token, ...]:
     """The words as a corpus holds them. Heads and relations are left out: ours are not UD's."""
     offsets = parse.starts.tolist(), parse.ends.tolist(), parse.sentences.tolist()
-    return tuple(map(Token, *offsets, parse.lemmas, parse.pos, parse.tags))
+    return tuple(map(Token, *offsets, parse.lemmas, parse.pos, parse.tags, strict=True))
 
 
-def batches(items: Iterable[Text]) -> Iterator[list[Text]]:
+def batches[Text: (Document, Passage)](items: Iterable[Text]) -> Iterator[list[Text]]:
     batch: list[Text] = []
     size = 0
     for item in items:
@@ -74,7 +71,7 @@ def batches(items: Iterable[Text]) -> Iterator[list[Text]]:
         yield batch
 
 
-def _tables(nlp: "Language", parts: Iterable[Passage]) -> Iterator[Table]:
+def _tables(nlp: Language, parts: Iterable[Passage]) -> Iterator[Table]:
     for batch in batches(parts):
         for passage, doc in zip(batch, nlp.pipe([part.text for part in batch]), strict=True):
             table = _table(doc)
@@ -83,14 +80,14 @@ def _tables(nlp: "Language", parts: Iterable[Passage]) -> Iterator[Table]:
             yield table
 
 
-def _table(doc: "Doc") -> Table:
+def _table(doc: Doc) -> Table:
     table: Table = doc.to_array(_ATTRIBUTES).view(np.int64)  # type: ignore[arg-type]
     table[:, _END] += table[:, _START]
     table[:1, _SENT_START] = 1
     return table
 
 
-def _parse(text: str, table: Table, strings: "StringStore") -> Parse:
+def _parse(text: str, table: Table, strings: StringStore) -> Parse:
     is_word = table[:, _IS_SPACE] == 0
     words = table[is_word]
     name = cast(Callable[[int], str], cache(strings.__getitem__))

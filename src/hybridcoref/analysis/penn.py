@@ -12,7 +12,7 @@ _WRAPPERS = {"", "TOP", "ROOT", "S1"}
 class Node:
     label: str = ""  # without function tags: NP for NP-TMP
     functions: tuple[str, ...] = ()
-    children: list["Node"] = field(default_factory=list)
+    children: list[Node] = field(default_factory=list)
     word: str = ""  # only a leaf has one
     first: int = 0
     last: int = 0

@@ -2,18 +2,16 @@
 
 from bisect import bisect
 from functools import cache
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy import nltk
+lazy from nltk import Tree
 
 from hybridcoref.analysis.brackets import given_phrases
 from hybridcoref.analysis.parse import Parse
 from hybridcoref.analysis.projection import CLOSER, CONJOINED_CLAUSE, OPENER, WH_PHRASE, project
 from hybridcoref.analysis.tagset import SUBJECTS
 from hybridcoref.analysis.tree import Phrase, PhraseTree, assemble
-
-if TYPE_CHECKING:
-    import nltk
 
 _ARGUMENTS = {"nsubj", "nsubjpass", "expl", "dobj", "pobj", "attr", "appos", "poss", "dative"}
 # In these relations a word is a phrase only if it has dependents.
@@ -36,9 +34,7 @@ def build_tree(parse: Parse) -> PhraseTree:
     return assemble(parse, given_phrases(parse) if parse.brackets else _projected(parse))
 
 
-def as_nltk(parse: Parse, tree: PhraseTree, sentence: int) -> "nltk.Tree":
-    from nltk import Tree
-
+def as_nltk(parse: Parse, tree: PhraseTree, sentence: int) -> nltk.Tree:
     root = int(np.flatnonzero(tree.parents < 0)[sentence])
     made = {node: Tree(tree.labels[node], []) for node in range(root, tree.subtree_ends[root])}
     for node, subtree in made.items():
@@ -62,7 +58,7 @@ def _projected(parse: Parse) -> list[Phrase]:
     for word in top_down:
         top_down += dependents[word]
 
-    kinds = list(map(_kind, parse.relations, parse.pos, parse.tags))
+    kinds = list(map(_kind, parse.relations, parse.pos, parse.tags, strict=True))
     roles = _roles(parse, heads, dependents)
     firsts, lasts = list(range(len(parse))), list(range(len(parse)))
     phrases: list[Phrase] = []

@@ -3,14 +3,15 @@
 import hashlib
 from importlib import metadata, util
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import spacy
+lazy from spacy.language import Language
 
 from hybridcoref import files
 from hybridcoref.analysis.fetch import STOCK, VERSION, cached_model
 from hybridcoref.errors import PipelineError
-
-if TYPE_CHECKING:
-    from spacy.language import Language
+lazy from hybridcoref.analysis.speedup import speed_up
 
 
 def stock_model() -> str:
@@ -18,7 +19,7 @@ def stock_model() -> str:
     return STOCK if util.find_spec(STOCK) else str(cached_model(files.cache_folder()))
 
 
-def load_pipeline(name: str = STOCK) -> "Language":
+def load_pipeline(name: str = STOCK) -> Language:
     """Our own copy of the stock model, or the user's pipeline of that name or path, as it is."""
     if name != STOCK:
         _check_package(name)
@@ -27,8 +28,6 @@ def load_pipeline(name: str = STOCK) -> "Language":
         return nlp
     nlp = _load(stock_model(), "Remove it, and it is fetched again", exclude=("senter",))
     if nlp.meta["version"] == VERSION:  # another release may be built from other layers
-        from hybridcoref.analysis.speedup import speed_up
-
         speed_up(nlp)
     return nlp
 
@@ -37,13 +36,13 @@ def _check_package(name: str) -> None:
     """spaCy imports whatever installed package has the name, which may come from a stranger."""
     try:
         groups = metadata.distribution(name).entry_points.groups
-    except (metadata.PackageNotFoundError, ValueError):
+    except metadata.PackageNotFoundError, ValueError:
         return
     if "spacy_models" not in groups:
         raise PipelineError(f"{name}: this installed package is no spaCy pipeline")
 
 
-def check_pipeline(nlp: "Language", name: str) -> None:
+def check_pipeline(nlp: Language, name: str) -> None:
     if nlp.lang != "en":
         raise PipelineError(
             f"{name}: this spaCy pipeline is for the language {nlp.lang!r}. "
@@ -59,7 +58,7 @@ def pipeline_version(name: str = STOCK) -> str:
     """A string that changes when the pipeline's parses may. Nothing is fetched or loaded."""
     try:
         version = metadata.version(name)
-    except (metadata.PackageNotFoundError, ValueError):
+    except metadata.PackageNotFoundError, ValueError:
         version = VERSION if name == STOCK else _fingerprint(Path(name))
     return f"{name} {version}, spacy {metadata.version('spacy')}"
 
@@ -80,9 +79,7 @@ def _check_config(config: Any) -> None:
         raise ValueError("its config.cfg loads other pipelines")
 
 
-def _load(source: str, advice: str, exclude: tuple[str, ...] = ()) -> "Language":
-    import spacy
-
+def _load(source: str, advice: str, exclude: tuple[str, ...] = ()) -> Language:
     try:
         if (config := Path(source, "config.cfg")).is_file():
             _check_config(spacy.util.load_config(config, interpolate=True))

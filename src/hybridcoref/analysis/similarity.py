@@ -7,6 +7,7 @@ or with `best` the two senses that give the closest result.
 
 from collections.abc import Sequence
 from itertools import chain
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -121,7 +122,7 @@ class _Common:
         greatest = np.full(len(self._pairs), np.nan)
         runs = np.flatnonzero(np.diff(self._pair, prepend=-1))
         greatest[self._pair[runs]] = np.maximum.reduceat(values, runs)
-        return greatest[self._pair_of_input]
+        return cast(Values, greatest[self._pair_of_input])
 
 
 def _keys(high: Indexes, low: Indexes) -> NDArray[np.int64]:

@@ -22,7 +22,7 @@ def column(table: str, name: str) -> NDArray[Any]:
 
 
 @cache
-def strings(table: str, name: str) -> "Strings":
+def strings(table: str, name: str) -> Strings:
     return Strings(column.__wrapped__(table, name))
 
 

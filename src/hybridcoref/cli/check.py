@@ -2,25 +2,22 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import typer
 
 from hybridcoref.cli.common import FAULT_FOUND, Json, counted, print_json, printable
 from hybridcoref.cli.options import ProfileOption, RuleFiles
-
-if TYPE_CHECKING:
-    from hybridcoref.language.diagnostics import Diagnostic
+lazy from hybridcoref.language.diagnostics import Diagnostic, RuleError, in_order
+lazy from hybridcoref.language.engine.costs import slow_rules
+lazy from hybridcoref.workbench.rule_sets import rule_sets
 
 
 def check(rules: RuleFiles, profile: ProfileOption = None, as_json: Json = False) -> None:
     """Compile rule files and report every mistake."""
-    from hybridcoref.language.diagnostics import in_order
-
     report(in_order(_diagnostics(rules, profile)), as_json)
 
 
-def report(diagnostics: list["Diagnostic"], as_json: bool) -> None:
+def report(diagnostics: list[Diagnostic], as_json: bool) -> None:
     errors = sum(diagnostic.severity == "error" for diagnostic in diagnostics)
     if as_json:
         print_json({"ok": not errors, "diagnostics": [d.as_json() for d in diagnostics]})
@@ -31,11 +28,7 @@ def report(diagnostics: list["Diagnostic"], as_json: bool) -> None:
         raise typer.Exit(FAULT_FOUND)
 
 
-def _diagnostics(paths: list[Path], profile: str | None) -> Iterator["Diagnostic"]:
-    from hybridcoref.language.diagnostics import RuleError
-    from hybridcoref.language.engine.costs import slow_rules
-    from hybridcoref.workbench.rule_sets import rule_sets
-
+def _diagnostics(paths: list[Path], profile: str | None) -> Iterator[Diagnostic]:
     for rule_set in rule_sets(paths, profile):
         try:
             program = rule_set.compile()

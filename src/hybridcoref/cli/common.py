@@ -3,26 +3,22 @@
 import json
 import sys
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import Annotated
 
 import typer
+lazy from rich.console import Console
+lazy from rich.progress import track
 
 from hybridcoref.wording import counted as counted
 from hybridcoref.wording import printable as printable
 
-if TYPE_CHECKING:
-    from rich.console import Console
-
-T = TypeVar("T")
 FAULT_FOUND, BAD_INPUT = 1, 2
 
 Encoding = Annotated[str, typer.Option(help="The encoding of the input files.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
-def console(*, stderr: bool = False) -> "Console":
-    from rich.console import Console
-
+def console(*, stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 
@@ -34,10 +30,8 @@ def print_json(value: object) -> None:
     print(json.dumps(value, indent=2))
 
 
-def progress(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
+def progress[T](items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
     """The items, with a bar on standard error when that is a terminal."""
-    from rich.progress import track
-
     errors = console(stderr=True)
     yield from track(
         items, description, total, console=errors, transient=True, disable=not errors.is_terminal

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from hybridcoref.cli.common import Encoding, notify
+lazy from hybridcoref.corpora import read_corpus, write_corpus
 
 
 class CorpusFormat(StrEnum):
@@ -26,8 +27,6 @@ def convert(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Rewrite a corpus in another format, and report what that cannot hold."""
-    from hybridcoref.corpora import read_corpus, write_corpus
-
     documents = read_corpus(corpus, encoding)
     write_corpus(documents, format.value, output, gold=True, inputs=corpus)
     notify(f"Wrote {len(documents)} document{'s' * (len(documents) != 1)} to {output}")

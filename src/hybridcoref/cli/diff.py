@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from time import sleep
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -15,9 +15,10 @@ from hybridcoref.cli.common import Encoding, Json, console, notify
 from hybridcoref.cli.corpus import profile_for
 from hybridcoref.cli.options import ProfileOption, ThesaurusOption
 from hybridcoref.errors import HybridcorefError
-
-if TYPE_CHECKING:
-    from hybridcoref.resolver import Resolver
+lazy from hybridcoref.profile import read_profile, with_thesaurus
+lazy from hybridcoref.resolver import Resolver, assemble
+lazy from hybridcoref.workbench.cache import remembering
+lazy from hybridcoref.workbench.changes import compare
 
 POLL_SECONDS = 0.25
 
@@ -44,9 +45,6 @@ def diff(
     """Show the links that added rules win and lose, and how the score changes."""
     # Python's search for cycles took a tenth of a run.
     gc.set_threshold(500_000)
-    from hybridcoref.workbench.cache import remembering
-    from hybridcoref.workbench.changes import compare
-
     files = {*rules, *(against or ())}
     reports.check_page(html, [*corpus, *files])
     documents = reports.read_texts(corpus, encoding)
@@ -66,11 +64,8 @@ def diff(
 
 def _resolvers(
     name: str, rules: list[Path], against: list[Path], thesaurus: Path | None
-) -> tuple["Resolver", "Resolver"]:
+) -> tuple[Resolver, Resolver]:
     """If the profile itself adds a file that is being tried, the old side goes without it."""
-    from hybridcoref.profile import read_profile, with_thesaurus
-    from hybridcoref.resolver import assemble
-
     profile = with_thesaurus(read_profile(name), thesaurus)
     tried = {path.resolve() for path in rules}
     others = [path for path in profile.added_rules if path.resolve() not in tried]

@@ -6,6 +6,10 @@ from typing import Annotated
 import typer
 
 from hybridcoref.cli.common import notify
+lazy from hybridcoref.analysis.fetch import STOCK, cached_model
+lazy from hybridcoref.analysis.pipeline import load_pipeline, stock_model
+lazy from hybridcoref.encoder.base import base_folder
+lazy from hybridcoref.profile import read_profile
 
 
 def download(
@@ -16,11 +20,6 @@ def download(
     profile: Annotated[str, typer.Option(help="A profile's name or folder.")] = "default",
 ) -> None:
     """Fetch everything that a profile needs, for use offline."""
-    from hybridcoref.analysis.fetch import STOCK, cached_model
-    from hybridcoref.analysis.pipeline import load_pipeline, stock_model
-    from hybridcoref.encoder.base import base_folder
-    from hybridcoref.profile import read_profile
-
     settings = read_profile(profile)
     places = [str(base_folder(settings, to))] if settings.encoder else []
     if settings.pipeline == STOCK:

@@ -9,6 +9,9 @@ from hybridcoref.cli import reports
 from hybridcoref.cli.common import Encoding, Json
 from hybridcoref.cli.corpus import profile_for
 from hybridcoref.cli.options import Corpora, ProfileOption, RulesOption, ThesaurusOption
+lazy from hybridcoref.resolver import assemble
+lazy from hybridcoref.workbench.error_report import error_report
+lazy from hybridcoref.workbench.mistakes import Mistake
 
 
 class Kind(StrEnum):
@@ -36,9 +39,6 @@ def errors(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Sort the mistakes by kind and by the stage at fault, with what each group costs."""
-    from hybridcoref.resolver import assemble
-    from hybridcoref.workbench.error_report import error_report
-    from hybridcoref.workbench.mistakes import Mistake
 
     def wanted(mistake: Mistake) -> bool:
         name = f"{mistake.type}, {mistake.stage}"

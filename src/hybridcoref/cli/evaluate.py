@@ -8,6 +8,10 @@ from hybridcoref.cli import scores_view as view
 from hybridcoref.cli.common import Encoding, Json, progress
 from hybridcoref.cli.corpus import parsed, profile_for
 from hybridcoref.cli.options import Corpora, ProfileOption, RulesOption, ThesaurusOption
+lazy from hybridcoref.analysis.gold import gold_parse
+lazy from hybridcoref.corpora import read_corpus
+lazy from hybridcoref.corpora.chains import mentions_of
+lazy from hybridcoref.resolver import assemble
 
 
 def evaluate(
@@ -33,11 +37,6 @@ def evaluate(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Resolve a corpus from its raw text, and score the result against its chains."""
-    from hybridcoref.analysis.gold import gold_parse
-    from hybridcoref.corpora import read_corpus
-    from hybridcoref.corpora.chains import mentions_of
-    from hybridcoref.resolver import assemble
-
     keys = read_corpus(corpus, encoding)
     resolver = assemble(profile_for(keys, profile), rules or (), thesaurus=thesaurus)
     responses = [

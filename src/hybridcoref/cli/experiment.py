@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 from urllib.parse import quote
 
 import typer
@@ -11,10 +11,11 @@ from hybridcoref.cli.common import Encoding, Json, notify, print_json, printable
 from hybridcoref.cli.corpus import parsed
 from hybridcoref.cli.options import ThesaurusOption
 from hybridcoref.errors import InputError
-
-if TYPE_CHECKING:
-    from hybridcoref.experiments.measures import Figures
-    from hybridcoref.experiments.study import Row, Table
+lazy from hybridcoref.corpora import read_corpus
+lazy from hybridcoref.experiments.measures import Figures
+lazy from hybridcoref.experiments.plots import plot
+lazy from hybridcoref.experiments.running import check_tables, evenly, run_tables, trainer_for
+lazy from hybridcoref.experiments.study import Row, Table, chosen_tables, read_study
 
 
 def experiment(
@@ -37,10 +38,6 @@ def experiment(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Rerun the experiments of a paper on a corpus, and print its tables beside the paper's."""
-    from hybridcoref.corpora import read_corpus
-    from hybridcoref.experiments.running import check_tables, evenly, run_tables, trainer_for
-    from hybridcoref.experiments.study import chosen_tables, read_study
-
     if plots and not find_spec("matplotlib"):
         raise InputError("--plots needs matplotlib. Run: pip install 'hybridcoref[plots]'")
     if plots and plots.is_file():
@@ -62,17 +59,15 @@ def experiment(
         print(printable("\n".join(_markdown(n, tables[n], rows) for n, rows in results.items())))
     for name in (name for name in tables if tables[name].values):
         if plots:
-            from hybridcoref.experiments.plots import plot
-
             plot(tables[name], results[name], path := plots / f"{quote(name, safe='')}.svg")
             notify(f"Wrote {path}")
 
 
-def _record(row: "Row", figures: "Figures") -> dict[str, object]:
+def _record(row: Row, figures: Figures) -> dict[str, object]:
     return row.model_dump(include={"name", "x", "published"}, exclude_defaults=True) | figures
 
 
-def _markdown(name: str, table: "Table", rows: "list[tuple[Row, Figures]]") -> str:
+def _markdown(name: str, table: Table, rows: list[tuple[Row, Figures]]) -> str:
     """A table of one row is turned on its side."""
     lines = [["", *rows[0][1], "published"]]
     for row, figures in rows:
@@ -85,5 +80,5 @@ def _markdown(name: str, table: "Table", rows: "list[tuple[Row, Figures]]") -> s
         lines = [list(column) for column in zip(*lines, strict=True)]
     widths = [max(3, *map(len, column)) for column in zip(*lines, strict=True)]
     lines.insert(1, ["-" * width for width in widths])
-    shown = (" | ".join(map(str.ljust, line, widths)) for line in lines)
+    shown = (" | ".join(map(str.ljust, line, widths, strict=True)) for line in lines)
     return f"{name}: {table.title}\n\n" + "".join(f"| {line} |\n" for line in shown)

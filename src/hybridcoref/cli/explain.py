@@ -1,7 +1,7 @@
 """`hybridcoref explain`"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -10,9 +10,9 @@ from hybridcoref.cli.corpus import profile_for
 from hybridcoref.cli.options import ProfileOption, RulesOption, ThesaurusOption
 from hybridcoref.cli.reports import Depth, has_key, read_texts, show, trials
 from hybridcoref.errors import InputError
-
-if TYPE_CHECKING:
-    from hybridcoref.document import Document
+lazy from hybridcoref.document import Document
+lazy from hybridcoref.resolver import assemble
+lazy from hybridcoref.workbench.explainer import Explainer
 
 Words = Annotated[str | None, typer.Argument(help="A mention's words; she#2 is the second she.")]
 
@@ -40,9 +40,6 @@ def explain(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Say why two mentions are, or are not, in one chain; or why each link of a text was made."""
-    from hybridcoref.resolver import assemble
-    from hybridcoref.workbench.explainer import Explainer
-
     chosen = [_chosen(read_texts([path], encoding), document, path)]
     resolver = assemble(profile_for(chosen, profile), rules or (), thesaurus=thesaurus)
     (trial,) = trials(resolver, chosen, gold_speakers)
@@ -51,7 +48,7 @@ def explain(
     show(found, found.lines(), as_json)
 
 
-def _chosen(documents: list["Document"], wanted: str | None, path: Path) -> "Document":
+def _chosen(documents: list[Document], wanted: str | None, path: Path) -> Document:
     matching = [document for document in documents if wanted in (None, document.id)]
     if len(matching) == 1 or (wanted and matching):
         return matching[0]

@@ -9,6 +9,8 @@ from functools import lru_cache
 from io import StringIO
 
 from hybridcoref.errors import HybridcorefError
+lazy from hybridcoref.cli.commands import app
+lazy from hybridcoref.cli.common import BAD_INPUT, notify
 
 INTERRUPTED = 130
 
@@ -35,10 +37,7 @@ def main() -> None:
 
 
 def _run() -> None:
-    # Imported here, so that Ctrl-C is quiet while they load too.
-    from hybridcoref.cli.commands import app
-    from hybridcoref.cli.common import BAD_INPUT, notify
-
+    """The commands are first imported here, so that Ctrl-C is quiet while they load too."""
     logger = logging.getLogger("hybridcoref")
     logger.handlers = [Notices(notify)]
     logger.setLevel(logging.INFO)

@@ -8,6 +8,8 @@ from hybridcoref.cli import reports
 from hybridcoref.cli.common import Encoding, Json
 from hybridcoref.cli.corpus import profile_for
 from hybridcoref.cli.options import ProfileOption, RulesOption, ThesaurusOption
+lazy from hybridcoref.resolver import assemble
+lazy from hybridcoref.workbench.concordance import concordance, condition
 
 
 def query(
@@ -23,9 +25,6 @@ def query(
     encoding: Encoding = "utf-8",
 ) -> None:
     """List the mentions or pairs that match an expression, in context."""
-    from hybridcoref.resolver import assemble
-    from hybridcoref.workbench.concordance import concordance, condition
-
     documents = reports.read_texts(corpus, encoding)
     resolver = assemble(profile_for(documents, profile), rules or (), thesaurus=thesaurus)
     wanted = condition(expression, resolver.program)

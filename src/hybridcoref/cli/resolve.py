@@ -11,6 +11,15 @@ import typer
 from hybridcoref.cli.common import BAD_INPUT, Encoding, console, counted, notify, progress
 from hybridcoref.cli.options import ProfileOption, RulesOption, ThesaurusOption
 from hybridcoref.errors import InputError
+lazy from hybridcoref.cli.text_view import TextView
+lazy from hybridcoref.collection.job import Job
+lazy from hybridcoref.collection.reading import Reader
+lazy from hybridcoref.collection.records import Fields
+lazy from hybridcoref.collection.rendering import Renderer
+lazy from hybridcoref.collection.writing import Output, apart
+lazy from hybridcoref.corpora import format_of, read_documents
+lazy from hybridcoref.resolver import assemble
+lazy from hybridcoref.workbench.pages import document_page
 
 
 class Format(StrEnum):
@@ -91,15 +100,6 @@ def resolve(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Find the chains of texts, JSON records or corpus files."""
-    from hybridcoref.cli.text_view import TextView
-    from hybridcoref.collection.job import Job
-    from hybridcoref.collection.reading import Reader
-    from hybridcoref.collection.records import Fields
-    from hybridcoref.collection.rendering import Renderer
-    from hybridcoref.collection.writing import Output, apart
-    from hybridcoref.corpora import format_of
-    from hybridcoref.resolver import assemble
-
     format = format or _SUFFIXES.get(output.suffix.lower() if output else "", Format.text)
     if replace and format != Format.resolved:
         raise InputError("--replace needs --format resolved")
@@ -136,7 +136,4 @@ def resolve(
 
 
 def _page(lines: Iterable[str]) -> Iterator[str]:
-    from hybridcoref.corpora import read_documents
-    from hybridcoref.workbench.pages import document_page
-
     yield document_page([document for line in lines for document in read_documents(line, "page")])

@@ -1,15 +1,15 @@
 """`hybridcoref score`"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from hybridcoref.cli import scores_view as view
 from hybridcoref.cli.common import Encoding, Json
-
-if TYPE_CHECKING:
-    from hybridcoref.document import Document
+lazy from hybridcoref.corpora import read_corpus
+lazy from hybridcoref.corpora.source import source_of
+lazy from hybridcoref.document import Document
 
 
 def score(
@@ -37,10 +37,7 @@ def score(
     view.show(report, as_json=as_json, by=by, interval=interval, against=next(iter(other), None))
 
 
-def _read(path: Path, encoding: str, drop_zeros: bool) -> list["Document"]:
-    from hybridcoref.corpora import read_corpus
-    from hybridcoref.corpora.source import source_of
-
+def _read(path: Path, encoding: str, drop_zeros: bool) -> list[Document]:
     documents = read_corpus([path], encoding)
     for source in map(source_of, documents):
         if source and source.zero_lines and not drop_zeros:

@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from hybridcoref.cli.common import notify, print_json, printable
-
-if TYPE_CHECKING:
-    from hybridcoref.document import Document
-    from hybridcoref.evaluation import GapReport, Report, Score
+lazy from hybridcoref import corpora, evaluation
+lazy from hybridcoref.document import Document
+lazy from hybridcoref.evaluation import GapReport, Report, Score
 
 
 class Singletons(StrEnum):
@@ -57,15 +56,13 @@ LABELS |= {"lea": "LEA", "mentions": "Mentions"}
 
 
 def measure(
-    keys: Sequence["Document"],
-    responses: Sequence["Document"],
+    keys: Sequence[Document],
+    responses: Sequence[Document],
     singletons: Singletons = Singletons.drop,
     match: Matching | None = None,
     require_optional: bool = False,
-) -> "Report | GapReport":
+) -> Report | GapReport:
     """Score by the options above, or by GAP's own measure if the key is GAP."""
-    from hybridcoref import corpora, evaluation
-
     if keys and corpora.format_of(keys[0]) == "gap":
         return evaluation.score_gap(keys, responses)
     keep, matching = singletons == Singletons.keep, match.value if match else None
@@ -73,15 +70,13 @@ def measure(
 
 
 def show(
-    report: "Report | GapReport",
+    report: Report | GapReport,
     *,
     as_json: bool = False,
     by: Sequence[Grouping] | None = None,
     interval: bool = False,
-    against: "Report | GapReport | None" = None,
+    against: Report | GapReport | None = None,
 ) -> None:
-    from hybridcoref.evaluation import Report
-
     if isinstance(report, Report):
         other = against if isinstance(against, Report) else None
         result = _with_extras(report, by or (), interval, other)
@@ -97,7 +92,7 @@ def show(
 
 
 def _with_extras(
-    report: "Report", by: Sequence[Grouping], interval: bool, against: "Report | None"
+    report: Report, by: Sequence[Grouping], interval: bool, against: Report | None
 ) -> dict[str, Any]:
     result = report.as_json()
     for grouping in by:
@@ -112,7 +107,7 @@ def _with_extras(
     return result
 
 
-def _lines(report: "Report", result: dict[str, Any]) -> list[str]:
+def _lines(report: Report, result: dict[str, Any]) -> list[str]:
     lines = _score_table({LABELS[metric]: report[metric] for metric in report.metrics})
     lines += ["", f"CoNLL F1 {report.conll:.2f}"]
     if "interval" in result:
@@ -130,13 +125,13 @@ def _lines(report: "Report", result: dict[str, Any]) -> list[str]:
     return lines
 
 
-def _gap_lines(report: "GapReport") -> list[str]:
+def _gap_lines(report: GapReport) -> list[str]:
     ratio = "undefined" if report.ratio is None else f"{report.ratio:.2f}"
     table = _score_table({group.capitalize(): report[group] for group in report.counts})
     return [*table, "", f"Feminine F1 / masculine F1 {ratio}"]
 
 
-def _score_table(scores: dict[str, "Score"]) -> list[str]:
+def _score_table(scores: dict[str, Score]) -> list[str]:
     return _table(["", "Recall", "Precision", "F1"], list(scores.items()))
 
 

@@ -9,6 +9,9 @@ from hybridcoref.cli.common import Encoding, Json, progress
 from hybridcoref.cli.corpus import profile_for
 from hybridcoref.cli.options import Corpora, ProfileOption, RulesOption, ThesaurusOption
 from hybridcoref.errors import InputError
+lazy from hybridcoref.resolver import assemble
+lazy from hybridcoref.workbench import suggestions
+lazy from hybridcoref.workbench.examples import example_parser
 
 
 def suggest(
@@ -21,10 +24,6 @@ def suggest(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Mine the mistakes for short rules, and print those that help on other documents too."""
-    from hybridcoref.resolver import assemble
-    from hybridcoref.workbench import suggestions
-    from hybridcoref.workbench.examples import example_parser
-
     keys = reports.read_key(corpus, encoding)
     if len(keys) < 2:
         raise InputError("suggest checks rules on documents that it did not mine: give two or more")

@@ -3,22 +3,24 @@
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
+lazy from rich.text import Text
 
 from hybridcoref.cli import check, reports
 from hybridcoref.cli.common import FAULT_FOUND, Encoding, Json, counted, print_json
 from hybridcoref.cli.corpus import profile_for
 from hybridcoref.cli.options import ProfileOption, RuleFiles, ThesaurusOption
 from hybridcoref.errors import InputError
-
-if TYPE_CHECKING:
-    from rich.text import Text
-
-    from hybridcoref.language.program import Program
-    from hybridcoref.workbench.examples import Outcome
-    from hybridcoref.workbench.rule_sets import RuleSet
+lazy from hybridcoref.language.diagnostics import Diagnostic, RuleError
+lazy from hybridcoref.language.program import Program
+lazy from hybridcoref.workbench import layout
+lazy from hybridcoref.workbench.audit import audit, pair_condition
+lazy from hybridcoref.workbench.examples import Outcome, example_parser, run_example
+lazy from hybridcoref.workbench.layout import as_json, line
+lazy from hybridcoref.workbench.rule_sets import RuleSet, rule_sets
+lazy from hybridcoref.workbench.tracing import value_lines
 
 
 def test(
@@ -41,11 +43,6 @@ def test(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Run the examples in rule files, and measure the rules against a corpus."""
-    from hybridcoref.language.diagnostics import RuleError
-    from hybridcoref.workbench import layout
-    from hybridcoref.workbench.audit import audit, pair_condition
-    from hybridcoref.workbench.rule_sets import rule_sets
-
     if (ablate or among) and not corpus:
         raise InputError("--ablate and --among need --corpus")
     keys = reports.read_key(corpus, encoding) if corpus else []
@@ -68,11 +65,7 @@ def test(
         raise typer.Exit(FAULT_FOUND)
 
 
-def _examples(outcomes: list["Outcome"], depth: int) -> tuple[dict[str, Any], list["Text"]]:
-    from hybridcoref.language.diagnostics import Diagnostic
-    from hybridcoref.workbench.layout import as_json, line
-    from hybridcoref.workbench.tracing import value_lines
-
+def _examples(outcomes: list[Outcome], depth: int) -> tuple[dict[str, Any], list[Text]]:
     failures, lines = [], list["Text"]()
     for outcome in (outcome for outcome in outcomes if outcome.fault):
         failure = Diagnostic(outcome.example.place, f"{outcome.rule}: {outcome.fault}")
@@ -84,9 +77,7 @@ def _examples(outcomes: list["Outcome"], depth: int) -> tuple[dict[str, Any], li
     return {"passed": passed, "failed": len(failures), "failures": failures}, lines
 
 
-def _outcomes(programs: list[tuple["RuleSet", "Program"]]) -> Iterator["Outcome"]:
-    from hybridcoref.workbench.examples import example_parser, run_example
-
+def _outcomes(programs: list[tuple[RuleSet, Program]]) -> Iterator[Outcome]:
     parsers = cache(example_parser)
     for rule_set, program in programs:
         parser = parsers(rule_set.profile.pipeline)

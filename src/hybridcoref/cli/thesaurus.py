@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+lazy from rich.table import Table
 
 from hybridcoref.cli.common import (
     Encoding,
@@ -19,6 +20,12 @@ from hybridcoref.cli.common import (
 )
 from hybridcoref.cli.options import ThesaurusOption
 from hybridcoref.errors import InputError
+lazy from hybridcoref.analysis.thesaurus import FILE, open_thesaurus, save
+lazy from hybridcoref.collection.reading import Reader
+lazy from hybridcoref.files import refuse_overwriting
+lazy from hybridcoref.thesaurus.counting import Counter
+lazy from hybridcoref.thesaurus.learning import Settings, count, learn
+lazy from hybridcoref.training.folder import check_output
 
 HEADINGS = {"lin": "Lin", "rff": "RFF", "they": "TheY", "they_g2": "TheY:G2", "pl": "PL03"}
 HEADINGS |= {"isa": "Is a"}
@@ -66,13 +73,6 @@ def thesaurus(
 def _learn(
     paths: list[Path], output: Path, rules: list[Path], min_count: int, jobs: int, encoding: str
 ) -> None:
-    from hybridcoref.analysis.thesaurus import FILE, save
-    from hybridcoref.collection.reading import Reader
-    from hybridcoref.files import refuse_overwriting
-    from hybridcoref.thesaurus.counting import Counter
-    from hybridcoref.thesaurus.learning import Settings, count, learn
-    from hybridcoref.training.folder import check_output
-
     check_output(output)
     reader = Reader(_refuse, encoding=encoding)
     files = reader.files(paths, output)
@@ -90,10 +90,6 @@ def _refuse(message: str) -> None:
 
 
 def _show(folder: Path | None, words: list[str], top: int, as_json: bool) -> None:
-    from rich.table import Table
-
-    from hybridcoref.analysis.thesaurus import open_thesaurus
-
     stored = open_thesaurus(folder)
     nearest = {word: {m: stored.nearest(m, word)[:top] for m in HEADINGS} for word in words}
     if missing := [word for word in words if not any(nearest[word].values())]:

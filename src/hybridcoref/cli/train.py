@@ -11,6 +11,11 @@ from hybridcoref.cli.common import Encoding, Json, notify, progress
 from hybridcoref.cli.corpus import parsed, profile_for
 from hybridcoref.cli.options import Corpora, ProfileOption, RulesOption, ThesaurusOption
 from hybridcoref.errors import InputError
+lazy from hybridcoref.corpora import read_corpus
+lazy from hybridcoref.encoder.training import EncoderTrainer
+lazy from hybridcoref.profile import CHOICES, read_profile, rule_sources, with_thesaurus
+lazy from hybridcoref.training.folder import check_output, write_folder
+lazy from hybridcoref.training.trainer import Trainer
 
 
 def train(
@@ -36,12 +41,6 @@ def train(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Fit a scorer to a corpus. The output folder then works as a profile."""
-    from hybridcoref.corpora import read_corpus
-    from hybridcoref.encoder.training import EncoderTrainer
-    from hybridcoref.profile import CHOICES, read_profile, rule_sources, with_thesaurus
-    from hybridcoref.training.folder import check_output, write_folder
-    from hybridcoref.training.trainer import Trainer
-
     if output is None and folds is None:
         raise InputError("Give --output DIR for the model, or --folds N for a score alone")
     if learner not in (None, *CHOICES["learner"]):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from hybridcoref.analysis.parsing import batches
 from hybridcoref.analysis.pipeline import pipeline_version
@@ -14,14 +13,12 @@ from hybridcoref.corpora.writing import report_losses
 from hybridcoref.document import Document
 from hybridcoref.errors import DocumentError
 from hybridcoref.parallel import Batch, Results, resolve_batches
-
-if TYPE_CHECKING:
-    from hybridcoref.resolver import Resolver
+lazy from hybridcoref.resolver import Resolver
 
 
 @dataclass(frozen=True)
 class Job:
-    resolver: "Resolver"
+    resolver: Resolver
     renderer: Renderer
     join: Join
     report: Callable[[str], None]  # is told of each document that fails

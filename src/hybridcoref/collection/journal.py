@@ -62,6 +62,6 @@ def _stored(line: bytes, wanted: str) -> Results[Rendered] | None:
     try:
         digest, stored = json.loads(line)
         results: list[Any] = [DocumentError(r) if type(r) is str else Rendered(*r) for r in stored]
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         return None
     return results if digest == wanted and line.endswith(b"\n") else None

@@ -108,7 +108,7 @@ def _marked(document: Document, kind: str) -> Document:
     return replace(document, regions=transcript_regions(document.text, sure=kind == "transcript"))
 
 
-def _opened(path: Path) -> "IO[bytes] | nullcontext[IO[bytes]]":
+def _opened(path: Path) -> IO[bytes] | nullcontext[IO[bytes]]:
     return nullcontext(sys.stdin.buffer) if path is STANDARD_INPUT else path.open("rb")
 
 

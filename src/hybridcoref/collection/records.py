@@ -31,7 +31,7 @@ class RecordSource(Source):
 def is_record(line: bytes) -> bool:
     try:
         return isinstance(json.loads(line.decode("utf-8-sig", "replace")), dict)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return False
 
 
@@ -39,7 +39,7 @@ def is_one_value(text: str) -> bool:
     """Whether a whole file is a JSON object, or an array of them."""
     try:
         value = json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return False
     return isinstance(value[0] if isinstance(value, list) and value else value, dict)
 

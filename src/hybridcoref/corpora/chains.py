@@ -1,11 +1,10 @@
 """Making mentions and chains from what a file says."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from typing import TypeVar
+
+lazy from networkx.utils import UnionFind
 
 from hybridcoref.document import Chain, Document, Mention, Span
-
-Label = TypeVar("Label", bound=Hashable)
 
 
 def mentions_of(document: Document) -> list[Mention]:
@@ -37,12 +36,10 @@ def chains_by_label(labelled: Iterable[tuple[Hashable, Mention]]) -> tuple[Chain
     return tuple(Chain(tuple(mentions)) for mentions in groups.values())
 
 
-def chains_by_links(
+def chains_by_links[Label: Hashable](
     mentions: dict[Label, Mention], links: Iterable[tuple[Label, Label]]
 ) -> tuple[Chain, ...]:
     """The connected components of links, whichever way they point."""
-    from networkx.utils import UnionFind  # slow to import, and most formats do without
-
     groups: UnionFind[Label] = UnionFind()
     for one, other in links:
         groups.union(one, other)

@@ -4,6 +4,8 @@ import logging
 from importlib import util
 from pathlib import Path
 
+lazy from huggingface_hub import hf_hub_download
+
 from hybridcoref.analysis.fetch import is_offline
 from hybridcoref.errors import PipelineError
 from hybridcoref.files import cache_folder
@@ -45,8 +47,6 @@ def _fetch(profile: Profile, folder: Path) -> None:
     if is_offline():
         cause = f"is not in {folder.parent}, and HYBRIDCOREF_OFFLINE forbids fetching it"
         raise PipelineError(f"The encoder {profile.encoder} {cause}. {advice}")
-    from huggingface_hub import hf_hub_download
-
     logger.info(
         "Fetching %s from Hugging Face into %s. This happens once.", profile.encoder, folder
     )

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from tokenizers import CompiledTokenizer
 
 from hybridcoref.corpora import labelled_pairs
 from hybridcoref.encoder.inputs import PlainInputs, places
@@ -13,9 +13,6 @@ from hybridcoref.language.engine.pairs import Pairs
 from hybridcoref.language.values import Column
 from hybridcoref.resolution.case import Case
 from hybridcoref.resolution.gold import Gold
-
-if TYPE_CHECKING:
-    from tokenizers import Tokenizer
 
 PASSAGE = 4  # windows in a lesson, at most
 NEIGHBOURS = 8  # earlier markables that each is paired with, whatever the rules consider
@@ -34,7 +31,7 @@ class Lesson:
     weights: Column  # of each markable's loss as an anaphor
 
     @classmethod
-    def joined(cls, parts: Sequence["Lesson"]) -> "Lesson":
+    def joined(cls, parts: Sequence[Lesson]) -> Lesson:
         subwords = np.cumsum([0, *(part.windows.fresh.sum() for part in parts)])
         mentions = np.cumsum([0, *(len(part.places) for part in parts)])
         return cls(
@@ -48,7 +45,9 @@ class Lesson:
         )
 
 
-def lessons(cases: Mapping[int, Case], schemes: int, tokenizer: "Tokenizer") -> Iterator[Lesson]:
+def lessons(
+    cases: Mapping[int, Case], schemes: int, tokenizer: CompiledTokenizer
+) -> Iterator[Lesson]:
     """`cases` holds one text under the number of each scheme that annotates it."""
     case = next(iter(cases.values()))
     pairs, labels = _labelled(cases, schemes)

@@ -24,14 +24,11 @@ class Network(nn.Module):
         super().__init__()
         self.shape, self.hardware = shape, chosen_hardware()
         try:
-            self.tokenizer = Tokenizer.from_file(str(base / TOKENIZER))
+            self.tokenizer = Tokenizer.from_file(str(base / TOKENIZER)).compile()
             self.transformer = Transformer(base, shape, self.hardware)
         except Exception as error:  # tokenizers raises no narrower kind
             cause = f"cannot be read as a RoBERTa model of {shape.layers} layers or more ({error})"
             raise ProfileError(f"{base}: {cause}. Fetch it again, or name another") from None
-        self.tokenizer.no_truncation()
-        self.tokenizer.no_padding()
-        self.tokenizer.encode_special_tokens = True  # "<s>" in a user's text is only text
         self.head = Head(self.transformer.width, schemes, dropout)
         self.to(self.hardware.device)
 
@@ -46,7 +43,7 @@ class Network(nn.Module):
         write_tensors(path, weights, header)
 
     @classmethod
-    def load(cls, base: Path, path: Path, schemes: int = 1, dropout: float = 0.0) -> "Network":
+    def load(cls, base: Path, path: Path, schemes: int = 1, dropout: float = 0.0) -> Network:
         weights, header = read_tensors(path)
         try:
             with torch.random.fork_rng(devices=[]):  # the caller's random numbers stay as they were
@@ -58,6 +55,6 @@ class Network(nn.Module):
                 name: weights[name].repeat_interleave(schemes, 0) for name in SCHEME_WEIGHTS
             }
             network.load_state_dict(weights)
-        except (LookupError, TypeError, ValueError, RuntimeError):
+        except LookupError, TypeError, ValueError, RuntimeError:
             raise damaged(path) from None
         return network

@@ -33,7 +33,7 @@ class Options(BaseModel):
     seed: int = Field(0, ge=0, lt=2**31)
 
     @classmethod
-    def of(cls, profile: Profile) -> "Options":
+    def of(cls, profile: Profile) -> Options:
         try:
             return cls.model_validate(profile.encoder_options)
         except ValidationError as error:

@@ -31,7 +31,7 @@ def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, Any]]:
                 newer = f"encoder format {header['version']} is newer than {VERSION}"
                 raise ProfileError(f"{path}: {newer}. Upgrade hybridcoref")
             return {name: file.get_tensor(name) for name in file.keys()}, header  # noqa: SIM118
-    except (SafetensorError, OSError, LookupError, TypeError, ValueError, RecursionError):
+    except SafetensorError, OSError, LookupError, TypeError, ValueError, RecursionError:
         raise damaged(path) from None
 
 

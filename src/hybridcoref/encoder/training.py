@@ -4,7 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import torch
+lazy from tokenizers import CompiledTokenizer
 
 from hybridcoref.analysis.parse import Parse
 from hybridcoref.document import Document
@@ -15,9 +18,8 @@ from hybridcoref.errors import TrainingError
 from hybridcoref.language.program import Program
 from hybridcoref.profile import ADAPTERS_FILE, Profile
 from hybridcoref.resolution.case import Case
-
-if TYPE_CHECKING:
-    from tokenizers import Tokenizer
+lazy from hybridcoref.encoder.fitting import Fitting
+lazy from hybridcoref.encoder.network import Network
 
 Corpus = Sequence[tuple[Document, Parse]]
 Progress = Callable[..., Iterator[Any]]
@@ -29,10 +31,6 @@ class EncoderTrainer:
 
     def __init__(self, profile: Profile, corpora: int, progress: Progress) -> None:
         options, base = Options.of(profile), base_folder(profile)
-        import torch
-
-        from hybridcoref.encoder.network import Network
-
         self._options, self._progress = options, progress
         torch.manual_seed(options.seed)
         if options.warm_start or not options.epochs:
@@ -42,8 +40,6 @@ class EncoderTrainer:
 
     def train(self, program: Program, corpora: Sequence[Corpus], folder: Path) -> None:
         """The first corpus has the conventions that are wanted."""
-        from hybridcoref.encoder.fitting import Fitting
-
         if self._options.epochs:
             taught = _lessons(program, corpora, self._network.tokenizer, self._progress)
             if not taught[0]:
@@ -55,7 +51,7 @@ class EncoderTrainer:
 
 
 def _lessons(
-    program: Program, corpora: Sequence[Corpus], tokenizer: "Tokenizer", progress: Progress
+    program: Program, corpora: Sequence[Corpus], tokenizer: CompiledTokenizer, progress: Progress
 ) -> list[list[Lesson]]:
     """A main text that another corpus annotates too is read once, with both sets of labels."""
     texts = [{0: parsed} for parsed in corpora[0]]

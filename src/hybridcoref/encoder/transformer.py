@@ -90,11 +90,11 @@ class Layer(nn.Module):
 
     def _attend(self, window: Tensor) -> Tensor:
         roles = window.view(1, len(window), 3, self.heads, -1).permute(2, 0, 3, 1, 4)
+        query, key, value = roles.contiguous().unbind()
         if window.is_cpu and window.dtype == torch.bfloat16:  # here fused attention is the slower
-            query, key, value = roles.contiguous().unbind()
             attended = (query * query.shape[-1] ** -0.5 @ key.mT).softmax(-1) @ value
         else:
-            attended = functional.scaled_dot_product_attention(*roles.unbind())
+            attended = functional.scaled_dot_product_attention(query, key, value)
         return attended[0].transpose(0, 1).flatten(1)
 
 

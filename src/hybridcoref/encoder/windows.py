@@ -3,20 +3,24 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
+lazy from tokenizers import CompiledTokenizer
 
 from hybridcoref.analysis.parse import Parse
 from hybridcoref.language.values import Column
-
-if TYPE_CHECKING:
-    from tokenizers import Tokenizer
 
 WINDOW = 384  # new subwords in a window, at most
 CONTEXT = 32  # subwords repeated from the window before
 LONGEST_WORD = 40  # characters read of a word
 OPEN, CLOSE = 0, 2  # RoBERTa's <s> and </s>
+_AS_TEXT: dict[str, Any] = {
+    "add_special_tokens": False,
+    "encode_special_tokens": True,  # "<s>" in a user's text is only text
+    "padding": None,
+    "truncation": None,
+}
 
 
 @dataclass(frozen=True)
@@ -27,20 +31,20 @@ class Subwords:
     sentence_starts: Column
 
     @classmethod
-    def of(cls, parse: Parse, tokenizer: "Tokenizer") -> "Subwords":
+    def of(cls, parse: Parse, tokenizer: CompiledTokenizer) -> Subwords:
         """Read from the words, so that line wrapping and doubled spaces change nothing."""
         gaps = np.where(parse.starts > np.append(-1, parse.ends[:-1]), " ", "")
         gaps[1:][np.diff(parse.paragraphs) != 0] = "\n"
         words = [form[:LONGEST_WORD] for form in parse.forms]
         pieces = [gap + word for gap, word in zip(gaps.tolist(), words, strict=True)]
-        ends = np.cumsum([len(piece) for piece in pieces])
-        encoded = tokenizer.encode("".join(pieces), add_special_tokens=False)
-        offsets = np.array(encoded.offsets)
-        firsts = offsets[:, 1].searchsorted(ends - [len(word) for word in words], "right")
-        lasts = offsets[:, 0].searchsorted(ends) - 1
-        firsts = np.minimum(firsts, lasts)
+        ends = np.cumsum([len(piece.encode()) for piece in pieces])
+        ids = tokenizer.encode("".join(pieces), **_AS_TEXT).ids
+        # Each character of a byte-level subword stands for one byte of the text.
+        stops = np.cumsum([len(tokenizer.id_to_token(id_) or "") for id_ in ids])
+        firsts = stops.searchsorted(ends - [len(word.encode()) for word in words], "right")
+        lasts = stops.searchsorted(ends)
         opens = np.diff(parse.sentences, prepend=-1) != 0
-        return cls(np.array(encoded.ids), firsts, lasts, firsts[opens])
+        return cls(np.array(ids), firsts, lasts, firsts[opens])
 
     def cuts(self, start: int = 0) -> Iterator[int]:
         """The edges of windows of about one size, between sentences wherever they allow it."""
@@ -53,7 +57,7 @@ class Subwords:
             yield start
         yield len(self.ids)
 
-    def windows(self, cuts: list[int]) -> "Windows":
+    def windows(self, cuts: list[int]) -> Windows:
         ids, fresh = [], []
         for start, stop in pairwise(cuts):
             context = min(start, CONTEXT)
@@ -71,7 +75,7 @@ class Windows:
     fresh: Column  # true once for each subword of the text, and not for marks or context
 
     @classmethod
-    def joined(cls, parts: list["Windows"]) -> "Windows":
+    def joined(cls, parts: list[Windows]) -> Windows:
         return cls(
             np.concatenate([part.ids for part in parts]),
             [size for part in parts for size in part.sizes],

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
+lazy from scipy.optimize import linear_sum_assignment
 
 Pair = tuple[int, int]
 
@@ -37,8 +38,6 @@ def _solve(group: list[Pair], weights: dict[Pair, float]) -> list[Pair]:
     rows, columns = (sorted(set(side)) for side in zip(*group, strict=True))
     if len(rows) == 1 or len(columns) == 1:
         return [max(sorted(group), key=weights.__getitem__)]
-    from scipy.optimize import linear_sum_assignment  # slow to import, and often not needed
-
     matrix = np.zeros((len(rows), len(columns)))
     places = (
         np.searchsorted(rows, [r for r, _ in group]),

@@ -67,10 +67,10 @@ class Report(Signed):
         """The mean F1 of MUC, B-cubed and CEAF-e."""
         return sum(self[metric].f1 for metric in CONLL_METRICS) / len(CONLL_METRICS)
 
-    def by_document(self) -> list[tuple[str, "Report"]]:
+    def by_document(self) -> list[tuple[str, Report]]:
         return [(d.id, replace(self, documents=(d,))) for d in self.documents]
 
-    def by_genre(self) -> list[tuple[str, "Report"]]:
+    def by_genre(self) -> list[tuple[str, Report]]:
         groups: dict[str, list[DocumentCounts]] = {}
         for document in self.documents:
             groups.setdefault(document.genre or "unknown", []).append(document)
@@ -81,7 +81,7 @@ class Report(Signed):
         random, table = np.random.default_rng(seed), self._table
         return _middle([_conll(table[_draw(random, len(table))]) for _ in range(samples)])
 
-    def compare(self, other: "Report", samples: int = SAMPLES, seed: int = 0) -> Comparison:
+    def compare(self, other: Report, samples: int = SAMPLES, seed: int = 0) -> Comparison:
         """This score less the other's, with a paired bootstrap interval.
 
         The two-sided p-value is from a paired permutation test, which swaps the two responses of

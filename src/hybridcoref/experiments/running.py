@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 from hybridcoref.errors import InputError
 from hybridcoref.experiments.bench import Bench
@@ -12,11 +11,10 @@ from hybridcoref.language.compiler import RuleText
 from hybridcoref.profile import read_profile, with_thesaurus
 from hybridcoref.training.trainer import Corpus, Progress, Trainer
 
-T = TypeVar("T")
 Results = dict[str, list[tuple[Row, Figures]]]
 
 
-def evenly(items: Sequence[T], number: int) -> list[T]:
+def evenly[T](items: Sequence[T], number: int) -> list[T]:
     """Some items from all along the sequence, since a corpus is often sorted by genre."""
     number = min(max(number, 1), len(items))
     return [items[place * len(items) // number] for place in range(number)]

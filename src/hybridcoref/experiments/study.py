@@ -59,7 +59,7 @@ class Table(_Settings):
             common = table.pop("common", {})
             rows = [{**common, **row} for row in table["rows"]]
             varied = [_at(row, x) for row in rows for x in table.get("values", ())]
-        except (KeyError, TypeError):
+        except KeyError, TypeError:
             raise ValueError("needs a list of rows, each of them names with values") from None
         return table | {"rows": varied or rows}
 

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
+lazy from spacy.lang.en.stop_words import STOP_WORDS
+
 from hybridcoref.analysis import lexicon, wordnet
 from hybridcoref.analysis.cleaning import BLANK_LINE
 from hybridcoref.document import Document, Region
@@ -71,8 +73,6 @@ def _names_someone(label: str) -> bool:
 
 
 def _is_common_word(word: str) -> bool:
-    from spacy.lang.en.stop_words import STOP_WORDS
-
     stems = (word, word.removesuffix("s"), word.removesuffix("ly"))
     is_noun = any(wordnet.senses(stem) or wordnet.related_nouns(stem) for stem in stems)
     return is_noun or word in STOP_WORDS

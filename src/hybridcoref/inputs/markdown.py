@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+lazy from markdown_it import MarkdownIt
+
 from hybridcoref.document import Document, Region
 from hybridcoref.inputs.dialogue import transcript_regions
 
@@ -32,8 +34,6 @@ def markdown(text: str, id: str = "") -> Document:
 
 
 def _regions(text: str) -> Iterator[Region]:
-    from markdown_it import MarkdownIt  # slow to import, and most runs read no Markdown
-
     starts = [0, *(match.end() for match in _LINE_END.finditer(text)), len(text)]
     done = header.end() if (header := _FRONT_MATTER.match(text)) else 0
     hidden = 0

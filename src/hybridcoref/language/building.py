@@ -97,7 +97,7 @@ def _equality(left: Expression, right: Expression) -> Expression:
     if left.op == right.op == "tuple":
         if len(left.args) != len(right.args):
             raise Misfit(f"a tuple of {len(left.args)} parts never equals one of {len(right.args)}")
-        return connect("and", map(_equality, left.args, right.args))
+        return connect("and", map(_equality, left.args, right.args, strict=True))
     if types.STRING in (left.type, right.type) and {left.type, right.type} & {*types.ENTITIES}:
         kind = with_article(left.type if right.type == types.STRING else right.type)
         raise Misfit(f"{kind} is never equal to a string; did you mean its .text or .lower?")

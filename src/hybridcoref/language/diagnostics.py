@@ -25,7 +25,7 @@ class Source:
     def lines(self) -> list[str]:
         return self.text.split("\n")
 
-    def place(self, piece: Syntax | Token) -> "Place":
+    def place(self, piece: Syntax | Token) -> Place:
         position = piece if isinstance(piece, Token) else piece.meta
         return Place(self, position.line or 1, position.column or 1)
 

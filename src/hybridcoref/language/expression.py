@@ -39,7 +39,7 @@ class Expression:
         "value",
     )
 
-    def __init__(self, op: str, type_: Type, args: tuple["Expression", ...], value: Any) -> None:
+    def __init__(self, op: str, type_: Type, args: tuple[Expression, ...], value: Any) -> None:
         self.op, self.type, self.args, self.value = op, type_, args, value
         self.free: frozenset[Expression] = _free(self)
         # The one word, node or mention that it reads, if so: it is then computed once for each.

@@ -22,7 +22,7 @@ Learned = Mapping[str, list[str] | Expression]  # what training made of each lis
 @dataclass(eq=False)
 class Definition:
     statement: Statement
-    overridden: "Definition | None" = None
+    overridden: Definition | None = None
 
     @property
     def parameters(self) -> list[str]:

@@ -112,7 +112,7 @@ class Detector:
         """Whether this is what was trained."""
         return isinstance(trained, Expression) and set(self.inputs) <= set(walk([trained]))
 
-    def completed(self, rules: Iterable[Rule]) -> "Detector":
+    def completed(self, rules: Iterable[Rule]) -> Detector:
         """One that names no inputs reads all the features of `mention` that it may."""
         values = (rule.expression for rule in rules if rule.kind == "feature")
         own = (v for v in values if MENTION in v.free and not (v.reads_chain or reads_detector(v)))

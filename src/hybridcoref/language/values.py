@@ -128,11 +128,11 @@ class Bag:
     unknown: Column  # such a row has no items
 
     @classmethod
-    def packed(cls, counts: Column, items: Column, unknown: Column) -> "Bag":
+    def packed(cls, counts: Column, items: Column, unknown: Column) -> Bag:
         return cls(counts.cumsum() - counts, counts, items, unknown)
 
     @classmethod
-    def spanning(cls, starts: Column, ends: Column, size: int, unknown: Column) -> "Bag":
+    def spanning(cls, starts: Column, ends: Column, size: int, unknown: Column) -> Bag:
         """The words or mentions from each start up to its end."""
         known = ~unknown
         return cls(starts * known, np.maximum(ends - starts, 0) * known, np.arange(size), unknown)
@@ -140,14 +140,14 @@ class Bag:
     def __len__(self) -> int:
         return len(self.counts)
 
-    def emptied(self) -> "Bag":
+    def emptied(self) -> Bag:
         nothing = np.zeros(len(self.counts), np.intp)
         return Bag(nothing, nothing, self.items[:0], self.unknown)
 
-    def take(self, rows: Column) -> "Bag":
+    def take(self, rows: Column) -> Bag:
         return Bag(self.starts.take(rows), self.counts.take(rows), self.items, self.unknown[rows])
 
-    def holding(self, items: Column) -> "Bag":
+    def holding(self, items: Column) -> Bag:
         return Bag(self.starts, self.counts, items, self.unknown)
 
     def flat(self) -> tuple[Column, Column]:
@@ -252,7 +252,7 @@ class Vocabulary:
         if len(values[0]) > FEW and Bag not in map(type, values):
             firsts, numbers = distinct_rows(values)
             values = [value.take(firsts) for value in values]
-        rows = list(zip(*map(self.decode, values, kinds), strict=True))
+        rows = list(zip(*map(self.decode, values, kinds, strict=True), strict=True))
         if numbers is None:
             places: dict[tuple[Any, ...], int] = {}
             numbers = np.array([places.setdefault(row, len(places)) for row in rows], np.intp)

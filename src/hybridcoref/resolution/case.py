@@ -34,7 +34,7 @@ class Case:
         document: Document,
         parse: Parse,
         given: Sequence[Mention] | None = None,
-        like: "Case | None" = None,  # the same text under other rules, whose columns are reused
+        like: Case | None = None,  # the same text under other rules, whose columns are reused
     ) -> None:
         self.program, self.document = program, document
         self.tables = Tables(parse, document.regions, program.thesaurus)

@@ -31,7 +31,7 @@ def given_markables(parse: Parse, mentions: Sequence[Mention]) -> tuple[Markable
     firsts = parse.ends.searchsorted([mention.start for mention in mentions], "right")
     lasts = parse.starts.searchsorted([mention.end for mention in mentions]) - 1
     rows = (firsts <= lasts).nonzero()[0]
-    heads = np.array([_head(parse, firsts[row], lasts[row]) for row in rows], np.intp)
+    heads = np.array([_head(parse, int(firsts[row]), int(lasts[row])) for row in rows], np.intp)
     markables, kept = _in_order(heads, firsts[rows], lasts[rows], ["given"] * len(rows))
     return markables, [mentions[row] for row in rows[kept]]
 

@@ -29,7 +29,7 @@ class Coding:
     commonest: int = 0
 
     @classmethod
-    def fit(cls, type_: types.Type, column: Column, vocabulary: Vocabulary) -> "Coding":
+    def fit(cls, type_: types.Type, column: Column, vocabulary: Vocabulary) -> Coding:
         values: Sequence[Any] = ()
         if type_ == types.NUMBER:
             values = _cuts(column[~np.isnan(column)])

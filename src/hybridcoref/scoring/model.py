@@ -115,7 +115,7 @@ class Model:
         return archive.packed(self.learned, header, arrays)
 
     @classmethod
-    def load(cls, path: Path) -> "Model":
+    def load(cls, path: Path) -> Model:
         with archive.opened(path) as (header, members):
             features, arrays = storage.from_json(header["features"]), dict(members)
             scorers = (_scorer(s, features, arrays, n) for n, s in enumerate(header["scorers"]))

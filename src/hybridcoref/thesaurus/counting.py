@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
+lazy from spacy.language import Language
 
 from hybridcoref import limits
 from hybridcoref.analysis.fetch import STOCK
@@ -24,9 +25,6 @@ from hybridcoref.language.program import Program
 from hybridcoref.language.values import Bag
 from hybridcoref.resolution.case import Case
 from hybridcoref.thesaurus.tally import Names, Observations
-
-if TYPE_CHECKING:
-    from spacy.language import Language
 
 RULES = SHIPPED_RULES / "papers" / "versley2007" / "counting.rules"
 PIECE = 40_000  # characters that are parsed and counted at once
@@ -56,15 +54,21 @@ class Counter:
         return compile_rules([RULES], self.added_rules)
 
     @cached_property
-    def nlp(self) -> "Language":
+    def nlp(self) -> Language:
         return load_pipeline(self.pipeline)
 
     @cached_property
     def expressions(self) -> list[tuple[str, list[Expression]]]:
         return [
-            (table, list(map(compile_expression, sources, [self.program] * 3, _TYPES)))
+            (
+                table,
+                list(map(compile_expression, sources, [self.program] * 3, _TYPES, strict=True)),
+            )
             for table, *sources in _COUNTED
         ]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Counter, (self.added_rules, self.pipeline)  # compiled rules cannot be pickled
 
     def __call__(self, documents: list[Document]) -> Found:
         if len(self.nlp.vocab.strings) > limits.PIPELINE_STRINGS:

@@ -17,7 +17,7 @@ class Names:
     places: Column
 
     @classmethod
-    def of(cls, column: Column, vocabulary: Vocabulary) -> "Names":
+    def of(cls, column: Column, vocabulary: Vocabulary) -> Names:
         firsts, places = distinct(column)
         return cls(vocabulary.strings(column[firsts]), places.astype(np.int32))
 

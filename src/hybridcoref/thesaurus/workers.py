@@ -2,24 +2,24 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from typing import Any, TypeVar
+from concurrent.futures import BrokenExecutor, Future
+from typing import Any
 
 from hybridcoref.errors import TrainingError
-from hybridcoref.parallel import prepare_worker
+from hybridcoref.parallel import prepare_worker, process_pool
 
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 _work: list[Callable[[Any], Any]] = []  # in a worker, its own
 
 
-def mapped(work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int) -> Iterator[Result]:
+def mapped[Task, Result](
+    work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int
+) -> Iterator[Result]:
     """Each process is sent `work` once, so it may be large."""
     if jobs == 1:
         yield from map(work, tasks)
         return
     pending: deque[Future[Result]] = deque()
-    pool = ProcessPoolExecutor(jobs, initializer=_start, initargs=(work,))
+    pool = process_pool(jobs, _start, work)
     try:
         for task in tasks:
             pending.append(pool.submit(_do, task))

@@ -18,7 +18,7 @@ from hybridcoref.training.rule_learner import RuleLearner
 from hybridcoref.training.samples import Sample
 
 LEARNERS: dict[str, tuple[Any, dict[str, Any]]] = {
-    "maxent": (LogisticRegression, {"C": 0.3, "max_iter": 300}),
+    "maxent": (LogisticRegression, {"alpha": 1 / 0.3, "max_iter": 300}),
     "svm": (LinearSVC, {"C": "scale"}),
     "mlp": (MLPClassifier, {"hidden_layer_sizes": [64], "max_iter": 5, "batch_size": "auto"}),
     "tree": (

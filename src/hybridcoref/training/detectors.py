@@ -8,6 +8,8 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
+lazy from sklearn.linear_model import LogisticRegression
+lazy from sklearn.preprocessing import OneHotEncoder
 
 from hybridcoref.errors import TrainingError
 from hybridcoref.language import building, types
@@ -33,22 +35,24 @@ def learn_detectors(detectors: Sequence[Detector], cases: Iterable[Case]) -> dic
 
 
 def _fit(detector: Detector, columns: list[list[Any]], flags: list[bool]) -> Expression:
-    from sklearn.linear_model import LogisticRegression
-    from sklearn.preprocessing import OneHotEncoder
-
     if not columns:
         raise TrainingError(f"detector {detector.name} has no feature of mention to read")
     if len(set(flags)) < 2:
         cause = f"needs mentions that are {detector.target} and mentions that are not"
         raise TrainingError(f"detector {detector.name} {cause}, and the corpus lacks one kind")
-    inputs, labels = zip(*map(_categories, detector.inputs, columns), strict=True)
+    inputs, labels = zip(*map(_categories, detector.inputs, columns, strict=True), strict=True)
     encoder = OneHotEncoder()
     matrix = encoder.fit_transform(np.array(labels, object).T)
     frequent = np.asarray(matrix.sum(0)).ravel() >= LEAST_USES
-    fitted = LogisticRegression(C=0.3, max_iter=500).fit(matrix.multiply(frequent).tocsr(), flags)
+    fitted = LogisticRegression(alpha=1 / 0.3, max_iter=500).fit(
+        matrix.multiply(frequent).tocsr(), flags
+    )
     ends = np.cumsum([len(names) for names in encoder.categories_])
     weights = np.split(fitted.coef_[0].round(4), ends[:-1])
-    terms = [*map(_weighed, inputs, encoder.categories_, weights), _number(fitted.intercept_[0])]
+    terms = [
+        *map(_weighed, inputs, encoder.categories_, weights, strict=True),
+        _number(fitted.intercept_[0]),
+    ]
     return call("logistic", call("sum", building.collection(terms)))
 
 

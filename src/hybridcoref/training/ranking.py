@@ -40,7 +40,7 @@ class Batch:
     weights: Column  # for each pair, that of its anaphor's loss
 
     @classmethod
-    def joined(cls, parts: Sequence["Batch"]) -> "Batch":
+    def joined(cls, parts: Sequence[Batch]) -> Batch:
         mentions, pairs, *sides = zip(*(part.inputs for part in parts), strict=True)
         sizes = np.cumsum([0, *(matrix.shape[0] for matrix in mentions[:-1])])
         offsets = sizes.repeat([matrix.shape[0] for matrix in pairs])
@@ -74,7 +74,7 @@ def _stretches(sample: Sample, schemes: int) -> Iterator[Batch]:
     marks = np.tile(np.arange(1, schemes + 1) == sample.scheme, (mentions.shape[0], 1))
     mentions = hstack([mentions, csr_array(marks, dtype=np.float32)], format="csr")
     starts = np.flatnonzero(np.diff(anaphors, prepend=-1))[::ANAPHORS]
-    for rows in map(slice, *zip(*pairwise([*starts, len(anaphors)]), strict=True)):
+    for rows in map(slice, *zip(*pairwise([*starts, len(anaphors)]), strict=True), strict=True):
         used, sides = np.unique(np.append(anaphors[rows], antecedents[rows]), return_inverse=True)
         inputs = Inputs(mentions[used], pairs[rows], *np.split(sides, 2))
         yield Batch(inputs, sample.corefer[rows], np.full(len(sides) // 2, sample.weight))
@@ -116,7 +116,7 @@ def _fit(stretches: Sequence[Batch], width: int, options: Options, progress: Pro
     steps = len(order) // STRETCHES
     dropout, input_dropout = (_Dropout(d, random) for d in (options.dropout, options.input_dropout))
     for step in progress(range(steps)):
-        batch = Batch.joined([stretches[n] for n in order[step * STRETCHES :][:STRETCHES]])
+        batch = Batch.joined([stretches[n] for n in order[step * STRETCHES :][:STRETCHES].tolist()])
         input_dropout(batch.inputs.mentions.data)[batch.inputs.mentions.indices >= width] = MARK
         rate = options.rate * min((step + 1) / 100, 1 - step / steps)
         correction = (1 - 0.999 ** (step + 1)) ** 0.5

@@ -22,6 +22,7 @@ from hybridcoref.training.detectors import learn_detectors
 from hybridcoref.training.learned_lists import learn_lists
 from hybridcoref.training.ranking import Options, fit_ranker
 from hybridcoref.training.samples import Sample, collect
+lazy from hybridcoref.training.classifiers import classifier, fit_classifier
 
 Corpus = Sequence[tuple[Document, Parse]]
 Progress = Callable[..., Iterator[Any]]
@@ -104,14 +105,14 @@ class Trainer:
                 run_first_pass(case, first, self.profile)
             yield case, scheme
 
-    def _single_network(self) -> "Trainer":
+    def _single_network(self) -> Trainer:
         """A first pass need not be as good as the last, and should be quick."""
         if self.profile.learner != "ranking":
             return self
         options = self.profile.learner_options | {"networks": 1}
         return replace(self, profile=replace(self.profile, learner_options=options))
 
-    def with_learner(self, name: str) -> "Trainer":
+    def with_learner(self, name: str) -> Trainer:
         """Another learner does not take the profile's options."""
         if name == self.profile.learner:
             return self
@@ -139,7 +140,6 @@ class Trainer:
                     raise ProfileError(f"{where}: {key} is not a number for {', '.join(kinds)}")
             progress = partial(self.progress, description="Training")
             return partial(fit_ranker, options=Options(**options), progress=progress)
-        from hybridcoref.training.classifiers import classifier, fit_classifier
 
         def fit(samples: list[Sample]) -> Network:
             try:

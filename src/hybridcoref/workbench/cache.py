@@ -49,7 +49,7 @@ def _unpacked(arrays: dict[str, Column] | None, text: str) -> Parse | None:
     try:
         names, strings = json.loads((arrays or {})["header"].tobytes())
         return Parse(text, **dict(zip(names, (arrays or {})["numbers"], strict=True)), **strings)
-    except (KeyError, ValueError, TypeError):
+    except KeyError, ValueError, TypeError:
         return None
 
 

@@ -54,7 +54,7 @@ class Shift:
     @classmethod
     def between(
         cls, before: Iterable[DocumentCounts], after: Iterable[DocumentCounts], measure: str
-    ) -> "Shift":
+    ) -> Shift:
         old, new = report_of(before), report_of(after)
         test = new.compare(old)
         return cls(measure, old.conll, new.conll, *test, bool(test.p_value < LEVEL))

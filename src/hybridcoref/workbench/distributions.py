@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+lazy from scipy.stats import chi2_contingency
 
 from hybridcoref.language import types
 from hybridcoref.language.engine.frame import Frame
@@ -91,8 +92,6 @@ def _ranges(sizes: Counter[float]) -> dict[Any, str]:
 
 def chi_squared(rows: list[Row]) -> ChiSquared | None:
     """Pearson's test, with no correction. None if the table has but one row or column."""
-    from scipy.stats import chi2_contingency  # slow to import
-
     observed = np.array([(row.corefer, row.others) for row in rows])
     if len(rows) < 2 or not observed.sum(axis=0).all():
         return None

@@ -6,6 +6,7 @@ Shallow trees propose them, and a local search then fits each to the gain itself
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier
@@ -105,7 +106,9 @@ class Problem:
         return bits
 
     def _rows(self, rule: Conjunction) -> Column:
-        return np.unpackbits(self._bits(rule), count=len(self.gains)).view(bool).nonzero()[0]
+        return cast(
+            Column, np.unpackbits(self._bits(rule), count=len(self.gains)).view(bool).nonzero()[0]
+        )
 
     @cached_property
     def _sides(self) -> tuple[Column, Column]:

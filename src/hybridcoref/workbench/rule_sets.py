@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from hybridcoref.errors import InputError
 from hybridcoref.files import SHIPPED_RULES, files_below
@@ -13,9 +12,7 @@ from hybridcoref.language.program import Program, Rule
 from hybridcoref.language.sources import SUFFIX, Reader
 from hybridcoref.profile import Profile, read_profile, rule_sources, shipped_names, with_thesaurus
 from hybridcoref.scoring.archive import read_learned
-
-if TYPE_CHECKING:
-    from hybridcoref.resolver import Resolver
+lazy from hybridcoref.resolver import Resolver, assemble
 
 
 @dataclass(frozen=True)
@@ -32,10 +29,8 @@ class RuleSet:
             self.profile.sources, added, lists, self.library, self.profile.thesaurus
         )
 
-    def resolver(self, program: Program) -> "Resolver":
+    def resolver(self, program: Program) -> Resolver:
         """The profile's model, under the compiled rules."""
-        from hybridcoref.resolver import assemble  # which `check` does without
-
         return replace(assemble(self.profile), program=program)
 
     def own_rules(self, program: Program) -> list[Rule]:

@@ -66,7 +66,7 @@ class Store:
             np.savez(data := BytesIO(), **arrays)
             write_files({self.folder / f"{key}.npz": data.getvalue()})
             self._room -= data.getbuffer().nbytes
-        except (OSError, InputError):
+        except OSError, InputError:
             logger.warning("%s: cannot be written, so nothing is cached", self.folder)
             self.limit = 0
         if self.limit and self._room < 0:

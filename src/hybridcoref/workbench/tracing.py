@@ -64,7 +64,7 @@ class _Part:
     text: str
     form: str  # its name in the grammar
     expression: Expression
-    parts: list["_Part"] = field(default_factory=list)
+    parts: list[_Part] = field(default_factory=list)
 
 
 class _Recorder(Lowering):

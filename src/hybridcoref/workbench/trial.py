@@ -28,11 +28,11 @@ class Trial:
         self.resolver, self.document = resolver, document
         self.case = resolver.case(document, parse, document.given, like)
 
-    def under(self, resolver: Resolver) -> "Trial":
+    def under(self, resolver: Resolver) -> Trial:
         """The same text under other rules. What both compute is computed once."""
         return Trial(resolver, self.document, self.case.tables.parse, self.case)
 
-    def compacted(self) -> "Trial":
+    def compacted(self) -> Trial:
         """This trial without its intermediate columns, so that a corpus of them fits in memory."""
         first_chains, self.case.engine = self.case.tables.first_chains, self.case.engine.fork()
         self.case.tables = self.case.engine.tables

@@ -37,17 +37,17 @@ class Engine:
         """What has been computed so far, for a cache to read or fill."""
         return self._columns
 
-    def fork(self) -> "Engine":
+    def fork(self) -> Engine:
         """One for the same markables under other rules. It keeps what no chain went into."""
         other = Engine(copy(self.tables))
         other.tables.first_chains = np.zeros(0, np.intp)
         other._columns = {e: column for e, column in self._columns.items() if not e.reads_chain}
         return other
 
-    def over(self, variable: Expression, values: Column) -> "Frame":
+    def over(self, variable: Expression, values: Column) -> Frame:
         return Frame(self, {variable: values}, len(values), texts=self._texts(variable, values))
 
-    def pairs(self, anaphors: Column, antecedents: Column) -> "Frame":
+    def pairs(self, anaphors: Column, antecedents: Column) -> Frame:
         variables = {ANAPHOR: anaphors, ANTECEDENT: antecedents}
         return Frame(self, variables, len(anaphors), texts=self._texts(ANAPHOR, anaphors))
 
@@ -74,7 +74,7 @@ class Engine:
             rows = np.where(rows < 0, texts - self.tables.text_count, rows)
         return column.take(rows)
 
-    def _domain(self, each: Expression) -> "Frame":
+    def _domain(self, each: Expression) -> Frame:
         """Every word, node or mention, and then an unknown one for each text."""
         if each in self._frames:
             return self._frames[each]
@@ -137,7 +137,7 @@ class Frame(dict[Expression, Any]):
         parts = [(rows, self.part(rows, expression.free).whole(expression)) for rows in halves]
         return merged(parts, self.size)
 
-    def part(self, rows: Column, variables: frozenset[Expression]) -> "Frame":
+    def part(self, rows: Column, variables: frozenset[Expression]) -> Frame:
         values = {variable: self[variable].take(rows) for variable in variables}
         texts = None if self.texts is None else self.texts.take(rows)
         return Frame(self.engine, values, len(rows), self.subject, texts)

@@ -1,21 +1,17 @@
 """Applies the parts of a plan that need no look at single pairs."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from hybridcoref.language import types
 from hybridcoref.language.engine.planning import Plan
 from hybridcoref.language.expression import ALWAYS
 from hybridcoref.language.values import TRUE, Bag, Column, any_true, combined, distinct, is_unknown
-
-if TYPE_CHECKING:
-    from hybridcoref.language.engine.frame import Frame
+lazy from hybridcoref.language.engine.frame import Frame
 
 _SLACK = 1e-6  # a floor adds its terms in another order than the rule does
 
 
-def narrow(frame: "Frame", bag: Bag, plan: Plan) -> Bag:
+def narrow(frame: Frame, bag: Bag, plan: Plan) -> Bag:
     """Each row's items that meet all of the plan but its residual, in their order."""
     if not np.count_nonzero(bag.counts):
         return bag.emptied()
@@ -55,7 +51,7 @@ def _reaching(values: Column, floors: Column) -> tuple[Column, Column]:
     return first, len(values) - np.maximum.accumulate(values[::-1]).searchsorted(floors)
 
 
-def _keyed(frame: "Frame", items: "Frame", places: Column, plan: Plan) -> tuple[Column, ...]:
+def _keyed(frame: Frame, items: Frame, places: Column, plan: Plan) -> tuple[Column, ...]:
     """The places with known keys, a code for each one's keys, and the code that each row wants."""
     columns = []
     for inner, outer in reversed(plan.keys):  # a collection is last, and it multiplies the places

@@ -1,7 +1,7 @@
 """What each kind of expression does with the columns of its parts."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -20,9 +20,7 @@ from hybridcoref.language.values import (
     merged,
     shown,
 )
-
-if TYPE_CHECKING:
-    from hybridcoref.language.engine.frame import Frame
+lazy from hybridcoref.language.engine.frame import Frame
 
 EXPANSION = 2_000_000  # items tried at once; past this, the rows are done in halves
 
@@ -31,24 +29,24 @@ class TooManyItems(Exception):
     """Asks the nearest caller with a single value for each row to work on fewer rows."""
 
 
-def _constant(frame: "Frame", expression: Expression) -> Any:
+def _constant(frame: Frame, expression: Expression) -> Any:
     value = None if expression.type == types.WORD_LIST else expression.value  # never to be shown
     return frame.engine.tables.vocabulary.encode([value] * frame.size, expression.type)
 
 
-def _call(frame: "Frame", expression: Expression) -> Any:
+def _call(frame: Frame, expression: Expression) -> Any:
     args, run, tables = expression.args, expression.value.run, frame.engine.tables
     if len(args) == 1:
         return run(tables, frame[args[0]])
     return run(tables, *[frame[arg] for arg in args])
 
 
-def _apply(frame: "Frame", expression: Expression) -> Any:
+def _apply(frame: Frame, expression: Expression) -> Any:
     variable, body, argument = expression.args
     return frame.engine.lookup(body, variable, frame[argument], frame.texts)
 
 
-def _among(frame: "Frame", expression: Expression) -> Column:
+def _among(frame: Frame, expression: Expression) -> Column:
     strings, numbers = frame[expression.args[0]], frame.engine.tables.vocabulary.numbers
     table = np.zeros(len(numbers), np.int8)
     listed = expression.value
@@ -60,14 +58,14 @@ def _among(frame: "Frame", expression: Expression) -> Column:
     return found
 
 
-def _weigh(frame: "Frame", expression: Expression) -> Column:
+def _weigh(frame: Frame, expression: Expression) -> Column:
     weights = dict(zip(expression.value[::2], expression.value[1::2], strict=True))
     strings = frame.decoded(expression.args[0])
     return np.array([np.nan if text is None else weights.get(text, 0.0) for text in strings])
 
 
-def _connective(combine: np.ufunc, settled: int) -> Callable[["Frame", Expression], Column]:
-    def evaluate(frame: "Frame", expression: Expression) -> Column:
+def _connective(combine: np.ufunc, settled: int) -> Callable[[Frame, Expression], Column]:
+    def evaluate(frame: Frame, expression: Expression) -> Column:
         result: Column = frame[expression.args[0]]
         for arg in expression.args[1:]:
             unsettled = frame.size - result.tobytes().count(settled)
@@ -83,7 +81,7 @@ def _connective(combine: np.ufunc, settled: int) -> Callable[["Frame", Expressio
     return evaluate
 
 
-def _if(frame: "Frame", expression: Expression) -> Any:
+def _if(frame: Frame, expression: Expression) -> Any:
     test, then, otherwise = expression.args
     condition = frame[test]
     present = condition.tobytes()
@@ -98,7 +96,7 @@ def _if(frame: "Frame", expression: Expression) -> Any:
     return masked(result, condition == MAYBE) if MAYBE in present else result
 
 
-def _tuple(frame: "Frame", expression: Expression) -> Column:
+def _tuple(frame: Frame, expression: Expression) -> Column:
     def labels(rows: list[tuple[Any, ...]]) -> list[str | None]:
         return [built("|", list(map(shown, row))) for row in rows]
 
@@ -111,13 +109,13 @@ def _tuple(frame: "Frame", expression: Expression) -> Column:
     return column
 
 
-def _collection(frame: "Frame", expression: Expression) -> Bag:
+def _collection(frame: Frame, expression: Expression) -> Bag:
     items = np.stack([frame[arg] for arg in expression.args], axis=1).ravel()
     counts = np.full(frame.size, len(expression.args))
     return Bag.packed(counts, items, np.zeros(frame.size, bool))
 
 
-def _for(frame: "Frame", expression: Expression) -> Bag:
+def _for(frame: Frame, expression: Expression) -> Bag:
     each, source, condition, item, *order = expression.args
     bag = frame[source]
     by_row = frame.texts is not None and _needs_the_rows_text(expression, bag)
@@ -148,7 +146,7 @@ def _needs_the_rows_text(loop: Expression, bag: Bag) -> bool:
     return loop.args[0].type not in types.ENTITIES or -1 in bag.items
 
 
-OPERATIONS: dict[str, Callable[["Frame", Expression], Any]] = {
+OPERATIONS: dict[str, Callable[[Frame, Expression], Any]] = {
     "constant": _constant,
     "call": _call,
     "apply": _apply,

@@ -23,7 +23,7 @@ class Pairs(NamedTuple):
     antecedents: Column
 
     @classmethod
-    def union(cls, parts: Iterable["Pairs"]) -> "Pairs":
+    def union(cls, parts: Iterable[Pairs]) -> Pairs:
         filled = [part.codes for part in parts if part.size]
         if not filled:
             return cls(_NOTHING, _NOTHING)
@@ -40,10 +40,10 @@ class Pairs(NamedTuple):
     def size(self) -> int:
         return len(self.anaphors)
 
-    def select(self, rows: Column | slice) -> "Pairs":
+    def select(self, rows: Column | slice) -> Pairs:
         return Pairs(self.anaphors[rows], self.antecedents[rows])
 
-    def last(self, limit: int) -> "Pairs":
+    def last(self, limit: int) -> Pairs:
         """The last few pairs of each anaphor."""
         ends = self.anaphors.searchsorted(self.anaphors, "right")
         return self.select(ends - np.arange(self.size) <= limit)

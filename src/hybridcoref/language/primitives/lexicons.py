@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from typing import cast
 
 import numpy as np
 
@@ -106,7 +107,7 @@ def common_hypernym(one: Sequence[str], other: Sequence[str]) -> Strings:
     """The synset at the top of the shortest path between two nouns' first senses."""
     synsets, rows = np.unique(similarity.common_hypernym(one, other), return_inverse=True)
     names = [None if np.isnan(synset) else wordnet.synset_name(int(synset)) for synset in synsets]
-    return np.array(names, object).take(rows)
+    return cast(Strings, np.array(names, object).take(rows))
 
 
 @primitive()
@@ -119,7 +120,7 @@ def hypernym_distance(synset: str, above: str) -> int | None:
 
 
 def _truths(flags: Numbers) -> Truths:
-    return np.array([False, True, None]).take(np.nan_to_num(flags, nan=2).astype(int))
+    return cast(Truths, np.array([False, True, None]).take(np.nan_to_num(flags, nan=2).astype(int)))
 
 
 @primitive(batched=True)

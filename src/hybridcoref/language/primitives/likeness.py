@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from rapidfuzz.distance import LCSseq, Levenshtein
@@ -24,7 +24,7 @@ def _measured(
         found = cdist(lefts, rights, scorer=scorer)[rows, columns]
     else:
         found = cpdist(lefts.take(rows), rights.take(columns), scorer=scorer)
-    return np.where((one | other) < 0, np.nan, found)
+    return cast(Column, np.where((one | other) < 0, np.nan, found))
 
 
 def _distinct(tables: Tables, column: Column, units: Callable[[str], Any]) -> tuple[Column, Column]:
@@ -69,7 +69,9 @@ def joins_prefixes(tables: Tables, short: Strings, text: Strings, least: Numbers
     firsts, numbers = distinct_rows([column.take(rows) for column in (short, text, least)])
     strings = (tables.vocabulary.strings(column[rows[firsts]]) for column in (short, text))
     found = np.zeros(len(short), bool)
-    found[rows] = np.array([*map(_joins, *strings, least[rows[firsts]])], bool).take(numbers)
+    found[rows] = np.array([*map(_joins, *strings, least[rows[firsts]], strict=True)], bool).take(
+        numbers
+    )
     return truth(found, ((short | text) < 0) | np.isnan(least))
 
 

@@ -4,8 +4,8 @@ import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
+from types import NoneType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import numpy as np
 
@@ -29,7 +29,6 @@ NodeBag = Annotated[Bag, collection_of(types.NODE)]
 MentionBag = Annotated[Bag, collection_of(types.MENTION)]
 ItemBag = Annotated[Bag, collection_of(types.ITEM)]
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 Reach = Literal["sentence", "text"] | None
 _PYTHON_TYPES = {str: types.STRING, float: types.NUMBER, int: types.NUMBER, bool: types.TRUTH}
 
@@ -67,7 +66,7 @@ def resolve(name: str, arguments: Sequence[Type]) -> tuple[Primitive, Type] | No
     return None
 
 
-def primitive(
+def primitive[Function: Callable[..., Any]](
     name: str | None = None, *, reach: Reach = None, batched: bool = False
 ) -> Callable[[Function], Function]:
     """Register a function under its own name, or the one given.
@@ -110,7 +109,7 @@ def _type_of(hint: Any, batched: bool = False) -> Type:
     origin, arguments = get_origin(hint), get_args(hint)
     if origin is Annotated:
         return str(arguments[1])
-    if origin in (UnionType, Union):
+    if origin is Union:
         return _type_of(next(option for option in arguments if option is not NoneType))
     if origin in (list, tuple, Sequence):
         return _type_of(arguments[0]) if batched else collection_of(_type_of(arguments[0]))
@@ -124,7 +123,7 @@ Rows = list[tuple[Any, ...]]
 
 def _one_by_one(function: Callable[..., Any], hints: list[Any], rows: Rows) -> list[Any]:
     if int in hints:
-        rows = [tuple(map(_as_hinted, row, hints)) for row in rows]
+        rows = [tuple(map(_as_hinted, row, hints, strict=True)) for row in rows]
     return [None if None in row else function(*row) for row in rows]
 
 

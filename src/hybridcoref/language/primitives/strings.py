@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -126,15 +126,15 @@ def like(text: str, pattern: str) -> bool:
 @primitive(batched=True)
 def starts_with(text: Sequence[str], start: Sequence[str]) -> Truths:
     """Whether the first string begins with the second."""
-    return np.strings.startswith(_array(text), _array(start))
+    return cast(Truths, np.strings.startswith(_array(text), _array(start)))
 
 
 @primitive(batched=True)
 def ends_with(text: Sequence[str], end: Sequence[str]) -> Truths:
     """Whether the first string ends with the second."""
-    return np.strings.endswith(_array(text), _array(end))
+    return cast(Truths, np.strings.endswith(_array(text), _array(end)))
 
 
 @primitive("in", batched=True)
 def inside(part: Sequence[str], text: Sequence[str]) -> Truths:
-    return np.strings.find(_array(text), _array(part)) >= 0
+    return cast(Truths, np.strings.find(_array(text), _array(part)) >= 0)
