@@ -1,7 +1,7 @@
 """The stock model's convolutional encoder, with the same weights, several times as fast.
 
 Thinc's layers are general and keep what training needs. This one only predicts. It embeds each
-distinct word of a batch once, and multiplies with NumPy's BLAS instead of Thinc's.
+distinct word once, and multiplies with NumPy's BLAS instead of Thinc's.
 """
 
 from itertools import pairwise
@@ -16,25 +16,26 @@ Floats = NDArray[np.float32]
 Layer = Model[Any, Any]
 
 LAYER_NORM_EPSILON = 1e-8  # Thinc's
+REMEMBERED_WORDS = 20_000  # about 10 MB
 
 
 def fast_encoder(tok2vec: Layer) -> Layer:
     """A stand-in for a Tok2Vec made of a MultiHashEmbed and a MaxoutWindowEncoder."""
     features, _, *embedding, _ = tok2vec.get_ref("embed").layers
     attributes, width = features.attrs["columns"], tok2vec.get_dim("nO")
-    embed, mix = (layer.layers[0] for layer in embedding)
+    vectors_of = _Embedding(*(layer.layers[0] for layer in embedding))
     convolutions = [_Convolution(layer) for layer in tok2vec.get_ref("encode").layers[0].layers]
     # The model was trained with blank words around each Doc. So many of them affect the result.
     margin = len(convolutions) - 1
 
     def forward(model: Layer, docs: list[Doc], is_train: bool) -> tuple[list[Floats], Any]:
-        distinct, kinds = _distinct(np.concatenate([doc.to_array(attributes) for doc in docs]))
+        vectors = vectors_of(np.concatenate([doc.to_array(attributes) for doc in docs]))
         lengths = np.array([len(doc) for doc in docs])
         edges = np.append(0, np.cumsum(lengths + 2 * margin)).tolist()
         margins_before = np.repeat(2 * np.arange(len(docs)) + 1, lengths)
-        places = 1 + np.arange(len(kinds)) + margin * margins_before
+        places = 1 + np.arange(len(vectors)) + margin * margins_before
         words = np.zeros((width, edges[-1] + 2), np.float32)
-        words[:, places] = mix.predict(embed.predict(distinct))[kinds].T
+        words[:, places] = vectors.T
         for convolution in convolutions:
             words[:, 1:-1] += convolution(words, edges)
         return np.split(np.ascontiguousarray(words[:, places].T), np.cumsum(lengths[:-1])), None
@@ -42,10 +43,22 @@ def fast_encoder(tok2vec: Layer) -> Layer:
     return Model("fast_encoder", forward, dims={"nO": width})
 
 
-def _distinct(rows: NDArray[np.uint64]) -> tuple[NDArray[np.uint64], NDArray[np.intp]]:
-    as_bytes = rows.view(f"V{rows.shape[1] * rows.itemsize}").ravel()
-    _, firsts, kinds = np.unique(as_bytes, return_index=True, return_inverse=True)
-    return rows[firsts], kinds
+class _Embedding:
+    """A word's vector before any context, from the hashes of its form, shape and affixes."""
+
+    def __init__(self, embed: Layer, mix: Layer) -> None:
+        self._embed, self._mix = embed, mix
+        self._known: dict[bytes, bytes] = {}
+
+    def __call__(self, rows: NDArray[np.uint64]) -> Floats:
+        if len(known := self._known) > REMEMBERED_WORDS:
+            known = self._known = {}  # another thread may still read the old one
+        keys = rows.view(f"V{rows.shape[1] * rows.itemsize}").ravel().tolist()
+        if new := {key: row for row, key in enumerate(keys) if key not in known}:
+            vectors = self._mix.predict(self._embed.predict(rows[list(new.values())]))
+            known.update(zip(new, map(bytes, vectors), strict=True))
+        width = self._mix.get_dim("nO")
+        return np.frombuffer(b"".join(map(known.__getitem__, keys)), np.float32).reshape(-1, width)
 
 
 class _Convolution:

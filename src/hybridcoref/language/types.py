@@ -1,5 +1,7 @@
 """The types of the rule language. Each is the phrase that error messages use for it."""
 
+from functools import cache
+
 Type = str
 
 TRUTH = "truth value"
@@ -22,6 +24,7 @@ def collection_of(item: Type) -> Type:
     return f"{_COLLECTION}{item}s"
 
 
+@cache
 def is_collection(type_: Type) -> bool:
     return type_.startswith(_COLLECTION)
 

@@ -84,8 +84,14 @@ class Case:
 
     def considered_by(self, rule: Rule) -> Pairs:
         mentions = self.active.nonzero()[0]
-        search = Search(self.engine, rule.expression, mentions[~self.settled[mentions]], mentions)
-        return search.nearest(rule.nearest) if rule.nearest else search.all()
+        anaphors = mentions[~self.settled[mentions]]
+
+        def pairs() -> Pairs:
+            search = Search(self.engine, rule.expression, anaphors, mentions)
+            return search.nearest(rule.nearest) if rule.nearest else search.all()
+
+        key = rule.expression, rule.nearest, bytes(anaphors), bytes(mentions)
+        return self.engine.searched(pairs, *key)
 
     @cached_property
     def candidates(self) -> Pairs:

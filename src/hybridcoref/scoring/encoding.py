@@ -56,9 +56,9 @@ class Coding:
             return column
         if self.type == types.NUMBER:
             return self._cuts.searchsorted(column)  # NaN sorts last
-        table = np.zeros(len(vocabulary) + 1, np.intp)
-        table[column] = 1
-        present = table[:-1].nonzero()[0]
+        used = np.zeros(len(vocabulary) + 1, bool)
+        used[column] = True
+        present, table = used[:-1].nonzero()[0], np.empty(len(used), np.int32)
         table[present] = [self._numbers.get(text, OTHER) for text in vocabulary.strings(present)]
         table[-1] = UNKNOWN
         return table.take(column)

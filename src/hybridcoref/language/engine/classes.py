@@ -5,7 +5,7 @@ A thousand "he" and a thousand "she" are a million forbidden pairs, but one pair
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -70,6 +70,10 @@ class ClassMatches:
 
 def match_classes(engine: Engine, condition: Expression, mentions: Column) -> ClassMatches | None:
     """None when nothing matches."""
+    return engine.searched(partial(_match, engine, condition, mentions), condition, bytes(mentions))
+
+
+def _match(engine: Engine, condition: Expression, mentions: Column) -> ClassMatches | None:
     search = plan(condition, ANTECEDENT)
     anaphors = mentions.take(engine.over(ANAPHOR, mentions).where(search.outer))
     if not len(anaphors):

@@ -1,5 +1,6 @@
 """Evaluates expressions for many rows at once."""
 
+from collections.abc import Callable, Hashable
 from copy import copy
 from typing import Any
 from weakref import proxy
@@ -25,6 +26,7 @@ class Engine:
     def __init__(self, tables: Tables) -> None:
         self.tables = tables
         self._columns: dict[Expression, Any] = {}
+        self._searches: dict[Hashable, Any] = {}
         self._frames: dict[Expression, Frame] = {}
         self._weakly = proxy(self)  # for the frames that it keeps, so that all are freed at once
         count = tables.text_count
@@ -42,7 +44,15 @@ class Engine:
         other = Engine(copy(self.tables))
         other.tables.first_chains = np.zeros(0, np.intp)
         other._columns = {e: column for e, column in self._columns.items() if not e.reads_chain}
+        other._searches = self._searches.copy()
         return other
+
+    def searched[T](self, search: Callable[[], T], *key: Hashable) -> T:
+        """The result of a search for pairs, which a fork need not repeat."""
+        if key not in self._searches:
+            self._searches[key] = search()
+        found: T = self._searches[key]
+        return found
 
     def over(self, variable: Expression, values: Column) -> Frame:
         return Frame(self, {variable: values}, len(values), texts=self._texts(variable, values))
@@ -142,6 +152,10 @@ class Frame(dict[Expression, Any]):
         texts = None if self.texts is None else self.texts.take(rows)
         return Frame(self.engine, values, len(rows), self.subject, texts)
 
+    def selected(self, rows: Column) -> Frame:
+        """Some of its rows, with all that was computed for them."""
+        return _Selection(self, rows)
+
     def at(self, rows: Column, expression: Expression) -> Any:
         """The expression for some rows. If it is costly, the others are not computed."""
         if self.must_pay_for(expression):
@@ -161,3 +175,18 @@ class Frame(dict[Expression, Any]):
 
     def decoded(self, expression: Expression) -> list[Any]:
         return self.engine.tables.vocabulary.decode(self.whole(expression), expression.type)
+
+
+class _Selection(Frame):
+    __slots__ = ("_rows", "_source")
+
+    def __init__(self, source: Frame, rows: Column) -> None:
+        texts = None if source.texts is None else source.texts.take(rows)
+        super().__init__(source.engine, {}, len(rows), source.subject, texts)
+        self._source, self._rows = source, rows
+
+    def __missing__(self, expression: Expression) -> Any:
+        if expression not in self._source:
+            return super().__missing__(expression)
+        value = self[expression] = self._source[expression].take(self._rows)
+        return value

@@ -54,24 +54,30 @@ def senses(lemma: str) -> list[str] | None:
 @primitive()
 def hypernyms(synset: str) -> list[str] | None:
     """The synset and all those above it, the nearest first."""
+    return list(map(wordnet.synset_name, _upwards(synset))) or None
+
+
+@lru_cache(maxsize=65536)
+def _upwards(synset: str) -> tuple[int, ...]:
     if (number := wordnet.synset_named(synset)) is None:
-        return None
+        return ()
     distances = {number: 0} | wordnet.hypernyms(number)
-    return [wordnet.synset_name(above) for above in sorted(distances, key=distances.__getitem__)]
+    return tuple(sorted(distances, key=distances.__getitem__))
 
 
 @primitive()
 @lru_cache(maxsize=65536)
 def hypernym_at(synset: str, depth: int) -> str | None:
     """The nearest of `hypernyms` that lies no deeper than this."""
-    return next((s for s in hypernyms(synset) or () if (synset_depth(s) or 0) <= depth), None)
+    shallow = (above for above in _upwards(synset) if wordnet.depth(above) <= depth)
+    return next(map(wordnet.synset_name, shallow), None)
 
 
 @primitive()
 @lru_cache(maxsize=65536)
 def is_kind_of(synset: str, general: str) -> bool:
     """Whether the second synset is among the `hypernyms` of the first."""
-    return general in (hypernyms(synset) or ())
+    return wordnet.synset_named(general) in _upwards(synset)
 
 
 @primitive()
