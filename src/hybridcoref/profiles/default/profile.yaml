@@ -7,4 +7,4 @@ threshold: -0.2
 calibration_slope: 0.77
 calibration_shift: -0.26
 rewrite_confidence: 0.5
-training_data: [OntoGUM train, short texts, GUM train, GAP development, LitBank train]
+training_data: [OntoGUM train, short texts, GUM train, GAP development, LitBank train, labels from accurate]
