@@ -29,7 +29,7 @@ import hybridcoref
 from hybridcoref.analysis.pipeline import stock_model
 from hybridcoref.corpora import read_corpus
 
-FULL = {"sentences": 200, "articles": 12, "short": 10_000, "book": 250_000, "runs": 3, "odd": 1}
+FULL = {"sentences": 200, "articles": 20, "short": 10_000, "book": 250_000, "runs": 3, "odd": 1}
 QUICK = {"sentences": 20, "articles": 2, "short": 300, "book": 5_000, "runs": 1, "odd": 0.05}
 CAPS = {resource.RLIMIT_CPU: 120, resource.RLIMIT_DATA: 4 * 2**30}
 PROGRAM = [sys.executable, "-c", "from hybridcoref.cli.main import main; main()"]
@@ -238,10 +238,12 @@ def main(corpus, sizes, fastcoref):
     heading("Work", "Seconds", "Stock spaCy", "Against it", "Target")
     stock, backwards = spacy.load(stock_model()), sentences[::-1]
     stock("Maria met Omar.")
-    articles = list(islice(passages(sentences, 900), sizes["articles"]))
+    articles = list(islice(passages(sentences, 900), 2 * sizes["articles"]))
+    articles, piped = articles[::2], articles[1::2]
     short = list(islice(passages(backwards, 1), sizes["short"]))
     batches = [short[start : start + 1000] for start in range(0, len(short), 1000)]
-    through_python(stock, "articles", articles, 1.0)
+    through_python(stock, "articles through `pipe`", [piped], 1.0, piped=True)
+    through_python(stock, "one article a call", articles, 1.0)
     through_python(stock, "one sentence a call", backwards[::7][: sizes["sentences"]], 0.6)
     base = through_python(stock, f"{len(short):,} short texts", batches, None, piped=True)
     parse = partial(stock.pipe, paragraphs, batch_size=50)

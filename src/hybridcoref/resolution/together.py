@@ -16,8 +16,8 @@ from hybridcoref.language.expression import Expression, walk
 from hybridcoref.rewrite import Phrasing
 
 Parsed = tuple[Document, Parse]
-SHORT_TEXT = 400  # words
-GROUP = 4000  # words
+SHORT_TEXT = 2000  # words
+GROUP = 6000  # words
 
 
 def may_share(expressions: Iterable[Expression]) -> bool:
