@@ -84,10 +84,10 @@ class Tables:
         return Vocabulary().intern(self.vocabulary.decode(value, type_))
 
     def mention(self, index: int) -> Mention:
-        parse, markables = self.parse, self.markables
-        start = int(parse.starts[markables.first_words[index]])
-        end = int(parse.ends[markables.last_words[index]])
-        head = markables.heads[index]
-        return Mention(
-            start, end, parse.text[start:end], (int(parse.starts[head]), int(parse.ends[head]))
-        )
+        start, end, *head = self.kept("offsets", self._offsets)[index]
+        return Mention(start, end, self.parse.text[start:end], tuple(head))
+
+    def _offsets(self) -> Any:
+        starts, ends, found = self.parse.starts, self.parse.ends, self.markables
+        span = starts[found.first_words], ends[found.last_words]
+        return np.stack((*span, starts[found.heads], ends[found.heads]), axis=1).tolist()

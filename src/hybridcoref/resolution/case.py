@@ -90,8 +90,8 @@ class Case:
             search = Search(self.engine, rule.expression, anaphors, mentions)
             return search.nearest(rule.nearest) if rule.nearest else search.all()
 
-        key = rule.expression, rule.nearest, bytes(anaphors), bytes(mentions)
-        return self.engine.searched(pairs, *key)
+        limit = np.array([rule.nearest or 0])
+        return self.engine.searched(pairs, rule.expression, limit, anaphors, mentions)
 
     @cached_property
     def candidates(self) -> Pairs:

@@ -1,11 +1,12 @@
-"""Keeps a text's markables between runs, with the columns that the rules computed for them.
+"""Keeps a text's markables between runs, with the columns and pairs that the rules found.
 
 A column is known by the structure of its expression, so an edit recomputes only what it changed.
 """
 
 import json
 from collections.abc import Iterator
-from dataclasses import fields, replace
+from dataclasses import fields, is_dataclass, replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,8 @@ import numpy as np
 from hybridcoref.analysis.parse import Parse
 from hybridcoref.document import Document
 from hybridcoref.language import storage
+from hybridcoref.language.engine.classes import Classes, ClassMatches
+from hybridcoref.language.engine.pairs import Pairs
 from hybridcoref.language.expression import Expression, walk
 from hybridcoref.language.tables import Markables
 from hybridcoref.language.values import Bag, Column
@@ -49,12 +52,15 @@ class Groundwork:
     def _packed(self, case: Case) -> dict[str, Column]:
         markables, vocabulary = case.tables.markables, case.tables.vocabulary
         columns = {self.names[e]: v for e, v in case.engine.columns.items() if e in self.names}
+        searches = case.engine.searches.items()
+        found = {(self.names[e], given): v for (e, given), v in searches if e in self.names}
         arrays = [markables.heads, markables.first_words, markables.last_words]
-        arrays += [array for value in columns.values() for array in _arrays(value)]
+        arrays += [array for v in (*columns.values(), *found.values()) for array in _arrays(v)]
         header = {
             "kinds": markables.kinds,
             "strings": vocabulary.strings(np.arange(len(vocabulary))),
-            "is_bag": {name: isinstance(value, Bag) for name, value in columns.items()},
+            "columns": {name: type(value).__name__ for name, value in columns.items()},
+            "searches": [(*key, type(value).__name__) for key, value in found.items()],
             "arrays": [(array.dtype.str, array.nbytes) for array in arrays],
         }
         # Padding to eight bytes keeps each array aligned.
@@ -69,10 +75,14 @@ class Groundwork:
         case.program = self.program
         case.tables.markables = Markables(next(arrays), next(arrays), next(arrays), header["kinds"])
         case.tables.vocabulary.intern(header["strings"])
-        for name, is_bag in header["is_bag"].items():
-            value = Bag(*(next(arrays) for _ in fields(Bag))) if is_bag else next(arrays)
+        for name, kind in header["columns"].items():
+            value = _rebuilt(kind, arrays)
             if name in self.expressions:
                 case.engine.columns[self.expressions[name]] = value
+        for name, given, kind in header["searches"]:
+            value = _rebuilt(kind, arrays)
+            if name in self.expressions:
+                case.engine.searches[self.expressions[name], given] = value
         return case
 
 
@@ -85,7 +95,22 @@ def _names(roots: list[Expression]) -> dict[Expression, str]:
 
 
 def _arrays(value: Any) -> list[Column]:
-    return [getattr(value, f.name) for f in fields(Bag)] if isinstance(value, Bag) else [value]
+    if isinstance(value, np.ndarray):
+        return [value]
+    parts = [getattr(value, f.name) for f in fields(value)] if is_dataclass(value) else value
+    return [array for part in parts or () for array in _arrays(part)]
+
+
+def _rebuilt(kind: str, arrays: Iterator[Column]) -> Any:
+    match kind:
+        case "Bag":
+            return Bag(*islice(arrays, len(fields(Bag))))
+        case "Pairs":
+            return Pairs(*islice(arrays, 2))
+        case "ClassMatches":
+            anaphors, antecedents = Classes(*islice(arrays, 2)), Classes(*islice(arrays, 2))
+            return ClassMatches(anaphors, antecedents, _rebuilt("Pairs", arrays))
+    return None if kind == "NoneType" else next(arrays)
 
 
 def _unpacked(data: Column, shapes: list[tuple[str, int]]) -> Iterator[Column]:

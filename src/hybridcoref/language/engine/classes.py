@@ -70,7 +70,7 @@ class ClassMatches:
 
 def match_classes(engine: Engine, condition: Expression, mentions: Column) -> ClassMatches | None:
     """None when nothing matches."""
-    return engine.searched(partial(_match, engine, condition, mentions), condition, bytes(mentions))
+    return engine.searched(partial(_match, engine, condition, mentions), condition, mentions)
 
 
 def _match(engine: Engine, condition: Expression, mentions: Column) -> ClassMatches | None:

@@ -1,7 +1,8 @@
 """Evaluates expressions for many rows at once."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from copy import copy
+from hashlib import blake2b
 from typing import Any
 from weakref import proxy
 
@@ -26,7 +27,7 @@ class Engine:
     def __init__(self, tables: Tables) -> None:
         self.tables = tables
         self._columns: dict[Expression, Any] = {}
-        self._searches: dict[Hashable, Any] = {}
+        self.searches: dict[tuple[Expression, str], Any] = {}
         self._frames: dict[Expression, Frame] = {}
         self._weakly = proxy(self)  # for the frames that it keeps, so that all are freed at once
         count = tables.text_count
@@ -44,14 +45,15 @@ class Engine:
         other = Engine(copy(self.tables))
         other.tables.first_chains = np.zeros(0, np.intp)
         other._columns = {e: column for e, column in self._columns.items() if not e.reads_chain}
-        other._searches = self._searches.copy()
+        other.searches = self.searches.copy()
         return other
 
-    def searched[T](self, search: Callable[[], T], *key: Hashable) -> T:
-        """The result of a search for pairs, which a fork need not repeat."""
-        if key not in self._searches:
-            self._searches[key] = search()
-        found: T = self._searches[key]
+    def searched[T](self, search: Callable[[], T], condition: Expression, *given: Column) -> T:
+        """The result of a search for pairs, which a fork or a cache need not repeat."""
+        key = condition, " ".join(blake2b(part, digest_size=12).hexdigest() for part in given)
+        if key not in self.searches:
+            self.searches[key] = search()
+        found: T = self.searches[key]
         return found
 
     def over(self, variable: Expression, values: Column) -> Frame:
