@@ -53,7 +53,7 @@ class Chains:
         self._forbidden_anaphors: dict[Class, set[Class]] = {}
 
     def copy(self) -> Chains:
-        other = Chains(len(self.owners))
+        other = Chains(0)
         other.graph, other.owners = self.graph.copy(), self.owners.copy()
         other._chains = [
             _Chain(chain.members.copy(), chain.anaphors.copy(), chain.antecedents.copy())

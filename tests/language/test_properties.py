@@ -39,6 +39,7 @@ def writers(request, monkeypatch):
         monkeypatch.setattr(pairs, "BLOCK", 3)
         monkeypatch.setattr(operations, "EXPANSION", 12)
         monkeypatch.setattr(frame, "SHORT_TEXT", 0)
+        monkeypatch.setattr("hybridcoref.language.values.MANY_ITEMS", 0)
     return lambda count: map(Writer, range(tiny, 2 * count * SCALE, 2))
 
 

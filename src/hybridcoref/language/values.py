@@ -18,6 +18,7 @@ from hybridcoref.language import types
 Column = NDArray[Any]
 FALSE, MAYBE, TRUE = 0, 1, 2
 FEW = 48  # rows, up to which Python's own containers are faster than sorting in NumPy
+MANY_ITEMS = 20_000  # in a collection, past which those that no row holds are dropped
 _MARKS = {"b": np.array(MAYBE, np.int8), "d": np.array(np.nan)}
 _NO_INDEX = np.array(-1, np.intp)
 
@@ -120,7 +121,7 @@ def distinct_rows(columns: Sequence[Column]) -> tuple[Column, Column]:
 
 @dataclass(slots=True)
 class Bag:
-    """A collection for each row: a run of `items`. Runs may overlap, so none is ever copied."""
+    """A collection for each row: a run of `items`. Runs may overlap, so they need not be copied."""
 
     starts: Column
     counts: Column
@@ -145,7 +146,17 @@ class Bag:
         return Bag(nothing, nothing, self.items[:0], self.unknown)
 
     def take(self, rows: Column) -> Bag:
-        return Bag(self.starts.take(rows), self.counts.take(rows), self.items, self.unknown[rows])
+        bag = Bag(self.starts.take(rows), self.counts.take(rows), self.items, self.unknown[rows])
+        return bag._trimmed() if len(self.items) > max(MANY_ITEMS, len(rows)) else bag
+
+    def _trimmed(self) -> Bag:
+        """Without the items of other rows, or each block of a book would pay for all of them."""
+        if not (filled := self.counts > 0).any():
+            return self.emptied()
+        low, high = self.starts[filled].min(), (self.starts + self.counts)[filled].max()
+        if self.counts.sum() < high - low:
+            return Bag.packed(self.counts, self.flat()[1], self.unknown)
+        return Bag((self.starts - low) * filled, self.counts, self.items[low:high], self.unknown)
 
     def holding(self, items: Column) -> Bag:
         return Bag(self.starts, self.counts, items, self.unknown)
