@@ -130,9 +130,9 @@ class Tree(Network):
         while len(rows := (w["absent"][nodes] > nodes).nonzero()[0]):
             here = nodes[rows]
             present = matrix[rows, w["column"][here]] > 0
-            nodes[rows] = np.maximum(
-                np.where(present, w["present"][here], w["absent"][here]), here + 1
-            )
+            branches: tuple[Column, Column] = w["present"].take(here), w["absent"].take(here)
+            children: Column = np.where(present, *branches)
+            nodes[rows] = children.clip(here + 1)
         return w["score"].take(nodes)
 
 

@@ -67,7 +67,8 @@ def _grown(matrix: csr_array, corefer: Column, tests: Column) -> Column:
     chosen = []
     while 0 < corefer.sum() < len(corefer):
         right, wrong = _covered(matrix, corefer, tests), _covered(matrix, ~corefer, tests)
-        gains = right * np.log(np.maximum(right, 1) / np.maximum(right + wrong, 1) / corefer.mean())
+        precisions: Column = np.maximum(right, 1) / np.maximum(right + wrong, 1)
+        gains = right * np.log(precisions / corefer.mean())
         if gains.max() < 1e-6:
             break
         chosen.append(gains.argmax())
