@@ -1,10 +1,10 @@
 """Fuzz our readers of files. Each input must work or raise our own error.
 
-    pip install atheris
-    python fuzz/readers.py TARGET -max_total_time=60
+    python fuzz/readers.py TARGET [INPUTS]
 
 The targets are the keys of TARGETS. `model` changes the JSON header inside a sound archive, and
-`archive` the file's own bytes. A corpus that is read is then written in every format.
+`archive` the file's own bytes. A corpus that is read is then written in every format. Hypothesis
+makes the inputs, since atheris does not run on Python 3.15.
 """
 
 import io
@@ -17,22 +17,22 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-import atheris
 import numpy as np
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
-with atheris.instrument_imports(include=["hybridcoref"]):
-    from hybridcoref.analysis.brackets import parse_brackets
-    from hybridcoref.analysis.thesaurus import MEASURES, Thesaurus
-    from hybridcoref.corpora import brat, conll, conllu, gap, jsonl, muc, read_corpus  # noqa: F401
-    from hybridcoref.corpora.formats import SUFFIXES
-    from hybridcoref.corpora.writing import render
-    from hybridcoref.document import Document
-    from hybridcoref.errors import HybridcorefError
-    from hybridcoref.experiments.study import read_study
-    from hybridcoref.inputs.entities import entity_rules
-    from hybridcoref.language.engine.costs import slow_rules
-    from hybridcoref.profile import read_profile
-    from hybridcoref.resolver import assemble, from_bytes
+from hybridcoref.analysis.brackets import parse_brackets
+from hybridcoref.analysis.thesaurus import MEASURES, Thesaurus
+from hybridcoref.corpora import read_corpus
+from hybridcoref.corpora.formats import SUFFIXES
+from hybridcoref.corpora.writing import render
+from hybridcoref.document import Document
+from hybridcoref.errors import HybridcorefError
+from hybridcoref.experiments.study import read_study
+from hybridcoref.inputs.entities import entity_rules
+from hybridcoref.language.engine.costs import slow_rules
+from hybridcoref.profile import read_profile
+from hybridcoref.resolver import assemble, from_bytes
 
 ROOT = Path(__file__).parents[1]
 KEPT = ROOT / "tests" / "formats" / "1"
@@ -58,6 +58,7 @@ GAP = (
     b"ID\tText\tPronoun\tPronoun-offset\tA\tA-offset\tA-coref\tB\tB-offset\tB-coref\n"
     b"1\tAnn met Bo. She left\tShe\t12\tAnn\t0\tTRUE\tBo\t8\tFALSE\n"
 )
+LENGTHS, MARKS = st.integers(0, 40), "0123456789 \t\r\n()[]{}<>\"'=-_|:;,.#&*!/\\"
 VALUES = [None, True, -1, 0, 1, 2, 10**30, 0.5, "", "word", "string", "for", "if", [], [0], {}]
 
 
@@ -141,23 +142,35 @@ TARGETS = {
 }
 
 
-def main(name: str, *options: str) -> None:
+@st.composite
+def mutations(draw, seeds: list[bytes]) -> bytes:
+    """A sound file in which a few stretches give way to noise, or to pieces of such a file."""
+    data, donor = draw(st.sampled_from(seeds)), draw(st.sampled_from(seeds))
+    pieces = st.builds(lambda at, n: donor[at : at + n], st.integers(0, len(donor)), LENGTHS)
+    noise = st.binary(max_size=4) | st.text(MARKS, max_size=4).map(str.encode)
+    for _ in range(draw(st.integers(1, 4))):
+        start = draw(st.integers(0, len(data)))
+        new = draw(noise | pieces)
+        data = data[:start] + new + data[start + draw(st.just(len(new)) | LENGTHS) :]
+    return data
+
+
+def main(name: str, inputs: str = "5000") -> None:
     target, seeds = TARGETS[name]
     logging.disable()
-    with TemporaryDirectory() as scratch, TemporaryDirectory() as inputs:
+    with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         (folder / "base.rules").write_text(BASE)
         (folder / "profile.yaml").write_text(PROFILE)
         (folder / "model.npz").write_bytes(MODEL.read_bytes())
-        for number, seed in enumerate(seeds):
-            Path(inputs, str(number)).write_bytes(seed)
 
+        @settings(max_examples=int(inputs), deadline=20_000, suppress_health_check=[*HealthCheck])
+        @given(mutations(seeds))
         def attempt(data: bytes) -> None:
             with suppress(HybridcorefError):
                 target(data, folder)
 
-        atheris.Setup([sys.argv[0], inputs, "-timeout=20", *options], attempt)
-        atheris.Fuzz()
+        attempt()
 
 
 if __name__ == "__main__":
