@@ -21,9 +21,7 @@ from hybridcoref.profile import SHIPPED
 from hybridcoref.resolver import Resolver, assemble, from_bytes
 
 TEXT = "Big Blue grew. IBM hired Maria, and she left."
-needs_fork = pytest.mark.skipif(
-    multiprocessing.get_start_method() != "fork", reason="workers must inherit a patch"
-)
+needs_fork = pytest.mark.skipif(sys.platform != "linux", reason="workers must inherit a patch")
 
 
 def wait_for(condition):
